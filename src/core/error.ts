@@ -1,0 +1,62 @@
+export type AgentErrorCode =
+  // The app's own code
+  | 'invalid-setup'
+  | 'invalid-input'
+  | 'invalid-image'
+  | 'invalid-state'
+  | 'invalid-snapshot'
+  | 'on-done-failed'
+  | 'tool-failed'
+  // The loop
+  | 'max-iterations'
+  | 'token-budget'
+  | 'stopped'
+  | 'interrupted'
+  | 'cut-off'
+  | 'empty-reply'
+  | 'refused'
+  // The provider, or the proxy in front of it
+  | 'bad-key'
+  | 'rate-limit'
+  | 'out-of-credit'
+  | 'unknown-model'
+  | 'context-too-long'
+  | 'bad-request'
+  | 'network'
+  | 'stalled'
+  | 'incomplete-stream'
+  | 'provider-error'
+  | 'unauthorized'
+  | 'forbidden'
+  | 'too-large'
+  // Memory
+  | 'storage-unavailable'
+  | 'storage-full'
+  | 'storage-damaged'
+  | 'storage-newer-version'
+
+export interface AgentErrorDetails {
+  cause?: unknown
+  /** How long the server asked to be left alone, with `rate-limit`. */
+  retryAfterMs?: number
+}
+
+/** Every failure of the kit: `code` is stable, and `message` says what to do. */
+export class AgentError extends Error {
+  override readonly name = 'AgentError'
+  readonly code: AgentErrorCode
+  readonly retryAfterMs?: number
+
+  constructor(code: AgentErrorCode, message: string, details: AgentErrorDetails = {}) {
+    super(message, details)
+    this.code = code
+    this.retryAfterMs = details.retryAfterMs
+  }
+}
+
+export const messageOf = (thrown: unknown): string =>
+  (thrown as Error | undefined)?.message || (typeof thrown === 'object' ? JSON.stringify(thrown) : String(thrown))
+
+/** Leaves an `AgentError` as it is, and gives anything else the `code`. */
+export const toAgentError = (thrown: unknown, code: AgentErrorCode): AgentError =>
+  thrown instanceof AgentError ? thrown : new AgentError(code, messageOf(thrown), { cause: thrown })

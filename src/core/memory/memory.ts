@@ -1,0 +1,109 @@
+/** The version of the records below. A store keeps it as written; the kit refuses records newer than its own. */
+export const FORMAT_VERSION = 1
+
+export const DEFAULT_SCOPE = 'default'
+
+/**
+ * Where conversations are kept. All that goes in and out is plain JSON, and failures are `AgentError`s with a
+ * `storage-` code. Making one has no effects: it connects at its first call.
+ */
+export interface Memory {
+  /** Resolves to nothing only if the conversation does not exist. `from` skips that many messages. Default 0. */
+  load(key: ConversationKey, from?: number): Promise<StoredConversation | undefined>
+  /** Base64 by image id, without the ids that are not stored. */
+  loadImages(key: ConversationKey, ids: string[]): Promise<Record<string, string>>
+  /**
+   * Applies the whole change and resolves to true if the stored revision is `expected` (undefined: there is no such
+   * conversation). Otherwise it changes nothing and resolves to false. Its cost must not grow with the conversation.
+   */
+  append(key: ConversationKey, expected: string | undefined, change: ConversationChange): Promise<boolean>
+  /** Removes a conversation with its images. */
+  delete(key: ConversationKey): Promise<void>
+  /** Removes every conversation of a scope. */
+  purge(scope: string): Promise<void>
+  /** Most recently updated first. */
+  queryConversations(query?: ConversationQuery): Promise<ConversationSummary[]>
+  getStats(scope?: string): Promise<MemoryStats>
+  /** Hears of appends, deletions and purges in a scope, from this page or process and from any other. */
+  subscribe?(scope: string, listener: (notice: MemoryNotice) => void): () => void
+  /** Tells at once that the tab running a turn is gone. Without it, the others wait for its heartbeat to stop. */
+  presence?: Presence
+  /** Releases connections. A later call opens them again. */
+  close(): Promise<void>
+}
+
+export interface ConversationKey {
+  scope: string
+  id: string
+}
+
+export type AgentType = 'bot' | 'manager' | 'worker'
+
+export interface ConversationInfo {
+  version: number
+  /** Chosen by the writer and never reused, so a deleted and recreated conversation cannot pass for the old one. */
+  revision: string
+  agentType: AgentType
+  agentName: string
+  title: string
+  /** The task that a delegation belongs to. */
+  parentId?: string
+  /** Milliseconds since 1970, as is `updatedAt`. */
+  createdAt: number
+  updatedAt: number
+}
+
+export interface ConversationChange {
+  info: ConversationInfo
+  /** All of the conversation but its messages. It replaces the stored head. */
+  head: unknown
+  /** `messages` replaces the stored messages from this index on. It is never more than their count. */
+  from: number
+  messages: unknown[]
+  /** Base64 by image id, to add; null removes one. */
+  images: Record<string, string | null>
+}
+
+export interface StoredConversation {
+  info: ConversationInfo
+  head: unknown
+  messages: unknown[]
+}
+
+export interface ConversationSummary extends ConversationKey, ConversationInfo {
+  messageCount: number
+}
+
+export interface ConversationQuery {
+  /** Default `'default'`, the scope of a bot or office that names none. */
+  scope?: string
+  agentType?: AgentType
+  agentName?: string
+  /** Inclusive bounds on `updatedAt`: a date, milliseconds since 1970, or an ISO 8601 string. */
+  startDate?: Date | number | string
+  endDate?: Date | number | string
+  /** Default: no limit. */
+  limit?: number
+  offset?: number
+}
+
+export interface MemoryStats {
+  conversations: number
+  messages: number
+  /** The earliest `createdAt` and the latest `updatedAt`, absent when there are no conversations. */
+  oldest?: number
+  newest?: number
+}
+
+/** An append has both fields, a deletion only `id`, and a purge neither. */
+export interface MemoryNotice {
+  id?: string
+  revision?: string
+}
+
+export interface Presence {
+  /** Holds `name` until the function it resolves to is called, or the page is gone. */
+  hold(name: string): Promise<() => void>
+  /** Resolves once nobody holds `name`, which may be at once. */
+  released(name: string): Promise<void>
+}

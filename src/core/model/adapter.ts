@@ -1,0 +1,66 @@
+/** Everything the kit knows about a model. An adapter throws on failure, a body that ends early included. */
+export interface Adapter {
+  stream(request: ModelRequest, options: { signal: AbortSignal }): AsyncIterable<ModelEvent>
+}
+
+/**
+ * Plain JSON. `messages` starts with a user message and ends with a user or tool message. Each call is answered by
+ * the tool messages right after it, in order, and an assistant message always follows those before the next user
+ * message. Two user messages, or two assistant messages, may be neighbours.
+ */
+export interface ModelRequest {
+  system: string
+  tools: ModelTool[]
+  messages: ModelMessage[]
+  /** Overrides the adapter's own model. */
+  model?: string
+}
+
+export interface ModelTool {
+  name: string
+  description: string
+  /** A JSON Schema whose root is an object. */
+  parameters: Record<string, unknown>
+}
+
+export type ModelMessage =
+  | { role: 'user'; text: string; images?: ModelImage[] }
+  | { role: 'assistant'; text: string; toolCalls?: ModelToolCall[]; replay?: Replay }
+  | { role: 'tool'; callId: string; name: string; text: string; images?: ModelImage[]; isError?: boolean }
+
+export interface ModelToolCall {
+  /** Unique within a request, but possibly made by another provider. */
+  id: string
+  /** Letters, digits, `_` and `-`, even when the model made the name up. */
+  name: string
+  /** Empty when the model's arguments were not a JSON object. */
+  input: Record<string, unknown>
+}
+
+export interface ModelImage {
+  mediaType: 'image/jpeg' | 'image/png' | 'image/webp' | 'image/gif'
+  base64: string
+}
+
+export type ModelEvent =
+  | { type: 'text'; text: string }
+  | { type: 'reasoning'; text: string }
+  /** Fragments with one id append. */
+  | { type: 'tool-call'; id: string; name: string; json: string }
+  | { type: 'finish'; reason: FinishReason; usage?: Usage; replay?: Replay }
+
+export type FinishReason = 'stop' | 'tool-calls' | 'length' | 'refusal'
+
+/** In tokens. `input` includes the cached ones, and `output` includes reasoning. */
+export interface Usage {
+  input: number
+  output: number
+  cacheRead?: number
+  cacheWrite?: number
+}
+
+/** A provider's signed blocks. Only the adapter that recognises `source` may send them back. */
+export interface Replay {
+  source: string
+  data: unknown
+}

@@ -1,0 +1,2 @@
+// Becomes the declaration file of `frontoffice/styles.css`, without which TypeScript refuses to import it.
+export {}

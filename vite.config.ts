@@ -1,0 +1,66 @@
+import { fileURLToPath } from 'node:url'
+import react from '@vitejs/plugin-react'
+import type { Alias } from 'vite'
+import { defineConfig } from 'vitest/config'
+
+const source = (path: string): string => fileURLToPath(new URL(`./src/${path}`, import.meta.url))
+const entries = ['index', 'core', 'openai', 'anthropic', 'gemini', 'server', 'redis', 'testing']
+
+/** Lets tests and the playground import the package by its public names without a build. */
+export const publicNames: Alias[] = [
+  { find: /^frontoffice$/, replacement: source('index.ts') },
+  { find: 'frontoffice/styles.css', replacement: source('ui/styles.css') },
+  { find: /^frontoffice\/(\w+)$/, replacement: source('$1.ts') },
+]
+
+export default defineConfig({
+  plugins: [react()],
+  resolve: { alias: publicNames },
+  build: {
+    target: 'es2023',
+    minify: false,
+    cssCodeSplit: true,
+    lib: {
+      entry: {
+        ...Object.fromEntries(entries.map((name) => [name, source(`${name}.ts`)])),
+        styles: source('ui/styles.css'),
+      },
+      formats: ['es'],
+    },
+    rolldownOptions: {
+      external: /^[\w@]/,
+      // One file per module keeps each 'use client' and lets an app's bundler drop what it does not use.
+      output: { preserveModules: true, preserveModulesRoot: 'src', assetFileNames: 'styles.css' },
+    },
+  },
+  test: {
+    testTimeout: 20_000,
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/{browser,redis,package}/**'] },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'dom',
+          include: ['test/**/*.test.tsx'],
+          environment: 'happy-dom',
+          setupFiles: ['test/support/dom.ts'],
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'browser',
+          include: ['test/browser/**/*.test.ts'],
+          fileParallelism: false,
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 15_000 } },
+        },
+      },
+      { extends: true, test: { name: 'redis', include: ['test/redis/**/*.test.ts'], testTimeout: 60_000 } },
+    ],
+  },
+})
