@@ -1,0 +1,17 @@
+import { plain, twoDigits } from './plain.ts'
+import type { Reading } from './reading.ts'
+
+const TIME = /^(\d\d?)(?: ?[:.H時]? ?([0-5]\d)(?:[:.]([0-5]\d(?:\.\d+)?))?)? ?(?:([AP])\.? ?M?\.?|H|UHR|[時分])?$/
+
+/** Gives HH:MM, with seconds and their fraction only when they were written. */
+export function readTime(text: string): Reading<string> {
+  const typed = plain(text)
+    .replace(/^(12(:00)? ?)?(NOON|MIDDAY)$/, '12PM')
+    .replace(/^(12(:00)? ?)?MIDNIGHT$/, '12AM')
+  const [, hours, minutes, seconds, half] = TIME.exec(typed) ?? []
+  let hour = Number(hours)
+  if (!(hour < (half === 'A' ? 13 : 24)) || (half === 'P' && !hour)) return { problem: 'not-a-time' }
+  if (typed === hours && hour && hour < 13) return { problem: 'ambiguous-time' }
+  if (half) hour = (hour % 12) + (half === 'P' ? 12 : 0)
+  return { value: `${twoDigits(hour)}:${twoDigits(minutes)}${seconds ? `:${seconds}` : ''}` }
+}

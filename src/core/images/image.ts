@@ -1,0 +1,14 @@
+import type { ModelImage } from '../model/adapter.ts'
+
+/** An image in a conversation, as `prepareImage` gives it. */
+export interface ChatImage extends ModelImage {
+  id: string
+  description?: string
+  /** In pixels, upright. */
+  width?: number
+  height?: number
+}
+
+/** `imageBase64` may be a `data:` URL, and may have line breaks. */
+export type ImageInput =
+  Blob | ChatImage | { image: Blob; imageDescription?: string } | { imageBase64: string; imageDescription?: string }
