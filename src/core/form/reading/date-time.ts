@@ -1,4 +1,4 @@
-import { readDate } from './date.ts'
+import { readDateAlone } from './date.ts'
 import { plain, twoDigits } from './plain.ts'
 import type { Reading } from './reading.ts'
 import { readTime } from './time.ts'
@@ -21,10 +21,10 @@ export function readDateTime(
   for (const { index, 0: gap } of typed.matchAll(BETWEEN)) {
     const time = readTime(typed.slice(index + gap.length))
     if ('problem' in time && time.problem === 'not-a-time') continue
-    const date = readDate(typed.slice(0, index), locale)
+    const date = readDateAlone(typed.slice(0, index), locale)
     if ('value' in date) return 'value' in time ? { value: { date: date.value, time: time.value, ...zone } } : time
     if (date.problem === 'ambiguous-date') return date
   }
-  const date = readDate(typed.replace(/(T|,? (AT )?)\d+:.*/, ''), locale)
+  const date = readDateAlone(typed.replace(/(T|,? (AT )?)\d+:.*/, ''), locale)
   return 'value' in date ? { problem: 'not-a-time' } : date
 }

@@ -6,8 +6,11 @@ const YEAR_FIRST = /^(\d{4})[-/.年년 ]+(\d\d?)[-/.月월 ]+(\d\d?) ?[.日일]?
 const YEAR_LAST = /^(\d\d?) ?([-/. ]) ?(\d\d?) ?\2 ?(\d{4})$/
 
 /** Gives YYYY-MM-DD. Everything is worked out in UTC, so the time zone plays no part. */
-export function readDate(text: string, locale: string | undefined): Reading<string> {
-  const typed = plain(text).replace(CLOCK, '')
+export const readDate = (text: string, locale: string | undefined): Reading<string> =>
+  readDateAlone(plain(text).replace(CLOCK, ''), locale)
+
+/** For `plain` text with no time in it. */
+export function readDateAlone(typed: string, locale: string | undefined): Reading<string> {
   const [, year, month, day] = YEAR_FIRST.exec(typed) ?? []
   const [, first, mark, second, lastYear] = YEAR_LAST.exec(typed) ?? []
   const candidates = year
