@@ -1,1 +1,1 @@
-export {}
+export { type ContractCheck, memoryContract } from './testing/memory-contract.ts'
