@@ -12,14 +12,14 @@ import { redraw } from './redraw.ts'
 let queue: Promise<unknown> = Promise.resolve()
 
 /** Images take turns, since one decoded photo can fill hundreds of megabytes. */
-export function convert(source: Blob | string): Promise<Omit<ChatImage, 'id'>> {
+export function convert(source?: Blob | string): Promise<Omit<ChatImage, 'id'>> {
   const result = queue.then(() => convertNow(source))
   // Settles to nothing, so that the queue does not hold on to the last image.
   queue = Promise.allSettled([result]).then(() => {})
   return result
 }
 
-async function convertNow(source: Blob | string): Promise<Omit<ChatImage, 'id'>> {
+async function convertNow(source?: Blob | string): Promise<Omit<ChatImage, 'id'>> {
   const file = await readSource(source)
   if (!file.length) throw new AgentError('invalid-image', 'This file is empty. Please choose another image.')
   const header = identify(file)

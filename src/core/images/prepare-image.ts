@@ -19,7 +19,9 @@ export async function prepareImage(input: ImageInput): Promise<ChatImage> {
     const { convert } = await import('./convert.ts').catch((cause) => {
       throw new AgentError('network', 'The image could not be added. Check your connection and reload.', { cause })
     })
-    copy = { id: createId(), ...(await convert(given.image ?? given.imageBase64 ?? given.base64 ?? Object(input))) }
+    // Bun's Blob has an `image` method, so a Blob is told apart first.
+    const source = 'arrayBuffer' in given ? (given as Blob) : (given.image ?? given.imageBase64 ?? given.base64)
+    copy = { id: createId(), ...(await convert(source)) }
     copiesById.set(copy.id, new WeakRef(copy))
     collected ??= new FinalizationRegistry((id) => copiesById.delete(id))
     collected.register(copy, copy.id)

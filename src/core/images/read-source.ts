@@ -6,10 +6,10 @@ import { checkBytes, MAX_FILE_BYTES } from './limits.ts'
 /** Base64 adds a third, and line breaks a little more. */
 const CHARACTERS_PER_BYTE = 1.4
 
-export async function readSource(source: Blob | string): Promise<Bytes> {
+export async function readSource(source?: Blob | string): Promise<Bytes> {
   const isText = typeof source === 'string'
   // Not `instanceof`: a file from an iframe is a Blob of another class.
-  if (!isText && typeof source.arrayBuffer !== 'function') {
+  if (!isText && typeof source?.arrayBuffer !== 'function') {
     throw new AgentError(
       'invalid-image',
       'An image must be a File, a Blob, { image: Blob } or { imageBase64: string }.',

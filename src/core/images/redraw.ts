@@ -34,13 +34,13 @@ export async function redraw(picture: ImageBitmap, wasJpeg: boolean): Promise<En
 }
 
 function createContext(width: number, height: number): Context {
-  // Drawn by the CPU, since handing a whole photo to the GPU is itself a long task.
+  // Drawn by the CPU, so that reading it back never waits for the GPU.
   const context = new OffscreenCanvas(width, height).getContext('2d', { willReadFrequently: true }) as Context
   context.imageSmoothingQuality = 'high'
   return context
 }
 
-/** Tile by tile: in one call, `drawImage` and `createImageBitmap` both scale a photo on the page's own thread. */
+/** Tile by tile: scaling a photo in one call, to `drawImage` or to `createImageBitmap`, holds up the page. */
 async function shrink(picture: ImageBitmap): Promise<Context> {
   const { width, height } = picture
   const scale = Math.min(1, MAX_SIDE / Math.max(width, height))
