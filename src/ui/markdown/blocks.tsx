@@ -1,0 +1,100 @@
+'use client'
+import type { MarkedToken, Token, Tokens } from 'marked'
+import { createElement, memo, type ReactElement, type ReactNode } from 'react'
+import { useStrings } from '../strings.ts'
+import { CodeBlock } from './code-block.tsx'
+import { inGroups } from './groups.ts'
+import { withoutTableHeader } from './half-written.ts'
+import { Inline } from './inline.tsx'
+import { Table } from './table.tsx'
+
+const GROUP_ITEMS = 50
+
+/** The line breaks after a block go to it or to its neighbour, depending on what follows. */
+const sameSource = (a: { raw: string }, b?: { raw: string }): boolean => a === b || a.raw.trimEnd() === b?.raw.trimEnd()
+
+/** `open` says that the last block is still being written. */
+export function renderBlocks(blocks: Token[], open: boolean): ReactNode[] {
+  const shown: ReactNode[] = []
+  for (const [i, block] of (blocks as MarkedToken[]).entries()) {
+    if (block.type === 'space' || block.type === 'def' || block.type === 'checkbox') continue
+    shown.push(<Block key={shown.length} block={block} open={open && i === blocks.length - 1} />)
+  }
+  return shown
+}
+
+function Checkbox({ checked = false }: { checked?: boolean }): ReactElement {
+  const { taskDone, taskOpen } = useStrings()
+  return <input type="checkbox" checked={checked} disabled aria-label={checked ? taskDone : taskOpen} />
+}
+
+const Item = memo(
+  function Item({ item, open }: { item: Tokens.ListItem; open: boolean }): ReactElement {
+    if (!item.task) return <li>{renderBlocks(item.tokens, open)}</li>
+    // In a list with blank lines, the lexer leaves the box in the first paragraph's text.
+    const blocks = item.tokens.map((block, i) =>
+      i === 0 && block.type === 'paragraph' ? { ...block, text: block.text.replace(/^\[.\] */, '') } : block,
+    )
+    return (
+      <li className="fo-task">
+        <Checkbox checked={item.checked} />
+        {renderBlocks(blocks, open)}
+      </li>
+    )
+  },
+  (a, b) => a.open === b.open && sameSource(a.item, b.item),
+)
+
+const List = memo(
+  function List({ items, start, open }: { items: Tokens.ListItem[]; start?: number; open: boolean }): ReactElement {
+    const children = items.map((item, i) => <Item key={i} item={item} open={open && i === items.length - 1} />)
+    return start === undefined ? <ul>{children}</ul> : <ol start={start}>{children}</ol>
+  },
+  (a, b) =>
+    a.open === b.open &&
+    a.start === b.start &&
+    a.items.length === b.items.length &&
+    a.items.every((item, i) => sameSource(item, b.items[i])),
+)
+
+const Block = memo(
+  function Block({ block, open }: { block: MarkedToken; open: boolean }): ReactNode {
+    switch (block.type) {
+      case 'paragraph':
+      case 'text': {
+        const text = open ? withoutTableHeader(block.text) : block.text
+        return (
+          text && (
+            <p>
+              <Inline text={text.trimEnd()} open={open} />
+            </p>
+          )
+        )
+      }
+      case 'heading':
+        return createElement(`h${block.depth}`, null, <Inline text={block.text} open={open} />)
+      case 'blockquote':
+        return <blockquote>{renderBlocks(block.tokens, open)}</blockquote>
+      case 'list':
+        return inGroups(block.items, GROUP_ITEMS).map((items, i, groups) => (
+          <List
+            key={i}
+            items={items}
+            start={block.ordered ? Number(block.start) + i * GROUP_ITEMS : undefined}
+            open={open && i === groups.length - 1}
+          />
+        ))
+      case 'table':
+        // Short rows are padded, so a little text could ask for millions of cells.
+        if (block.rows.length * block.header.length > block.raw.length) return <p>{block.raw}</p>
+        return <Table table={block} open={open} />
+      case 'code':
+        return <CodeBlock code={block.text.replace(/\n$/, '')} info={block.lang} open={open} />
+      default:
+        return <hr />
+    }
+  },
+  // Space at the end of unclosed code is part of it.
+  ({ block: a, open }, { block: b, open: stillOpen }) =>
+    open === stillOpen && sameSource(a, b) && (a.type !== 'code' || (b.type === 'code' && a.text === b.text)),
+)

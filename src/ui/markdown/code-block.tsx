@@ -1,0 +1,53 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: the keyboard must reach what scrolls
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls
+'use client'
+import { memo, type ReactElement, type ReactNode, useRef } from 'react'
+import { useStrings } from '../strings.ts'
+import { CopyButton } from './copy-button.tsx'
+import { onDemand } from './on-demand.ts'
+
+/** Colouring more than this at once would stall the page. */
+const LONGEST_HIGHLIGHTED = 20_000
+const SIXTEEN_LINES = /(?:[^\n]*\n){1,16}/g
+
+const useHighlighter = onDemand(() => import('./highlight.tsx'))
+
+function Highlighted({ code, language }: { code: string; language: string }): ReactNode {
+  return useHighlighter()?.highlight(code, language) ?? code
+}
+
+const Header = memo(function Header({ name, code }: { name: string; code: { current: string } }): ReactElement {
+  return (
+    <div className="fo-code-header">
+      <span>{name}</span>
+      <CopyButton read={() => code.current} label={useStrings().copyCode} />
+    </div>
+  )
+})
+
+export function CodeBlock({ code, info = '', open }: { code: string; info?: string; open: boolean }): ReactElement {
+  const strings = useStrings()
+  const latest = useRef(code)
+  latest.current = code
+  const language = info.split(/[\s{:,]/, 1)[0] ?? ''
+  const name = language || strings.code
+  const lines = `${code}\n`
+  return (
+    <div className="fo-code" dir="ltr">
+      <Header name={name} code={latest} />
+      <pre tabIndex={0} role="group" aria-label={name}>
+        <code>
+          {!open && language && code.length <= LONGEST_HIGHLIGHTED ? (
+            <Highlighted code={lines} language={language} />
+          ) : (
+            lines.match(SIXTEEN_LINES)?.map((piece, i) => (
+              <span key={i} className="fo-piece">
+                {piece}
+              </span>
+            ))
+          )}
+        </code>
+      </pre>
+    </div>
+  )
+}

@@ -1,0 +1,15 @@
+'use client'
+import { type ReactElement, useState } from 'react'
+import { renderBlocks } from './blocks.tsx'
+import { LinksContext } from './inline.tsx'
+import { createReader } from './reader.ts'
+
+export function Document({ text, streaming }: { text: string; streaming: boolean }): ReactElement {
+  const [read] = useState(createReader)
+  const { blocks, links } = read(text, streaming)
+  return (
+    <div className="fo-markdown" dir="auto">
+      <LinksContext.Provider value={links}>{renderBlocks(blocks, streaming)}</LinksContext.Provider>
+    </div>
+  )
+}

@@ -1,0 +1,90 @@
+/** Only markers so far: of a list, task, quote, heading, rule, underline, fence or table. */
+const MARKERS = /^(?:[-+*_=#>`~|:\s]|\d{1,9}(?:[.)]|$)|\[[ xX]?(?:\]|$))*$/
+/** The opening of a fence, or a link's definition, neither of which can be shown in part. */
+const ALL_OR_NOTHING = /^[-+*>\s\d.)]*(?:```[^`]*$|~~~)|^ {0,3}\[[^\]]+\]:/
+const LONGEST_UNDECIDED_LINE = 2000
+
+/** Drops a last line whose meaning depends on what comes next. */
+export function withoutUndecidedLine(text: string): string {
+  const start = text.lastIndexOf('\n') + 1
+  const line = text.slice(start)
+  const undecided = line.length < LONGEST_UNDECIDED_LINE && (MARKERS.test(line) || ALL_OR_NOTHING.test(line))
+  return undecided ? text.slice(0, start) : text
+}
+
+/** Drops a last line that will be a table's header once the line under it arrives. */
+export const withoutTableHeader = (paragraph: string): string => paragraph.replace(/(?:^|\n) {0,3}\|.*$/, '')
+
+interface Opener {
+  /** A run of backticks or of emphasis marks, `[`, `![`, or `](` while a link's address is being written. */
+  mark: string
+  at: number
+}
+
+/** The inline syntax that is open at the end of `text`, outermost first. */
+export function openSyntax(text: string): Opener[] {
+  const open: Opener[] = []
+  for (const { 0: mark, index: at } of text.matchAll(/\\[^`]|`+|\*+|_+|~~|!?\[|\]\(?|[()]/g)) {
+    const inner = open.at(-1)?.mark ?? ''
+    const before = text[at - 1] ?? ' '
+    const after = text[at + mark.length] ?? ' '
+    if (inner[0] === '`') {
+      if (mark === inner) open.pop()
+    } else if (inner.endsWith('(')) {
+      if (mark === '(') open.push({ mark, at })
+      if (mark === ')') open.length -= inner === '(' ? 1 : 2
+    } else if (mark[0] === '`') {
+      if (before !== '\\') open.push({ mark, at })
+    } else if (mark.endsWith('[')) {
+      if (mark !== '[' || !/\w/.test(before)) open.push({ mark, at })
+    } else if (mark[0] === ']') {
+      const bracket = open.findLastIndex((opener) => opener.mark.endsWith('['))
+      if (bracket < 0) continue
+      open.length = bracket + 1
+      if (mark === '](' || at === text.length - 1) open.push({ mark: '](', at })
+      else open.pop()
+    } else if (/^[*_~]/.test(mark)) {
+      const inWord = /[^\W_]/.test(before) && /[^\W_]/.test(after)
+      if (inWord && mark[0] === '_') continue
+      let left = mark.length
+      for (let last = open.at(-1); left && /\S/.test(before) && last && last.mark[0] === mark[0]; last = open.at(-1)) {
+        // In `*a**b`, the pair opens strong emphasis.
+        if (mark.length + last.mark.length === 3 && /[\p{L}\d]/u.test(before) && /[\p{L}\d]/u.test(after)) break
+        const closed = Math.min(left, last.mark.length)
+        left -= closed
+        last.mark = last.mark.slice(closed)
+        if (!last.mark) open.pop()
+      }
+      if (left === mark.length && /\S/.test(after) && !(inWord && mark === '*')) open.push({ mark, at })
+    }
+  }
+  return open
+}
+
+/** The start of a delimiter, an escape, an entity, a tag, an autolink or a surrogate pair. */
+const UNFINISHED_END = /(?:[*_~\s]{1,12}|\\|&#?\w{0,31}|<(?:[a-z][^\s<>]*)?|[\ud800-\udbff])$/i
+
+/** Makes the end of a growing text look as it will when finished: closes what is open, and hides link syntax. */
+export function mend(written: string): string {
+  let text = written
+  let closers = ''
+  const open = openSyntax(text)
+  const code = open.at(-1)
+  if (code?.mark[0] === '`') {
+    open.pop()
+    text = text.replace(/`+$/, '')
+    if (text.length > code.at) closers = code.mark
+  }
+  const hidden = open.find(({ mark }) => mark === '![' || mark === '](')
+  if (hidden) [text, closers] = [text.slice(0, hidden.at), '']
+  if (!closers) {
+    // Link syntax is gone from the end, or delimiters are, so what is open has changed.
+    for (const { mark, at } of open.toReversed()) if (mark === '[') text = text.slice(0, at) + text.slice(at + 1)
+    text = text.replace(UNFINISHED_END, '').replace(UNFINISHED_END, '')
+  }
+  for (const { mark, at } of (text === written ? open : openSyntax(text)).toReversed()) {
+    if (mark === '[') text = text.slice(0, at) + text.slice(at + 1)
+    else if (/^[*_~]/.test(mark)) closers += mark
+  }
+  return text + closers
+}

@@ -1,0 +1,31 @@
+'use client'
+import { memo, type NamedExoticComponent, type ReactElement } from 'react'
+import { onDemand } from './on-demand.ts'
+
+export interface MarkdownProps {
+  text: string
+  /** More text will follow, so half-written syntax at the end is completed or held back. Default: false. */
+  streaming?: boolean
+}
+
+const useRenderer = /* @__PURE__ */ onDemand(() => import('./document.tsx'))
+
+/**
+ * Starts fetching the renderer, and turns true once `Markdown` shows its final layout.
+ * A thread that stays hidden until then never shifts.
+ */
+export const useMarkdownReady = (): boolean => useRenderer() !== undefined
+
+/** Shows GitHub-flavoured markdown. It runs no code and makes no request, whatever the text holds. */
+export const Markdown: NamedExoticComponent<MarkdownProps> = /* @__PURE__ */ memo(function Markdown({
+  text,
+  streaming = false,
+}: MarkdownProps): ReactElement {
+  const renderer = useRenderer()
+  if (renderer) return <renderer.Document text={text} streaming={streaming} />
+  return (
+    <div className="fo-markdown" data-state={renderer === null ? 'plain' : 'loading'} dir="auto">
+      {text}
+    </div>
+  )
+})

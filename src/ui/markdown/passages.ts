@@ -1,0 +1,40 @@
+import { openSyntax } from './half-written.ts'
+
+const LENGTH = 3000
+const TRIES = 8
+
+/** Where the first passage of a long text ends: at a line or sentence if it can, and outside any inline syntax. */
+function firstCut(text: string): number {
+  const head = text.slice(0, LENGTH)
+  for (const boundary of [/\n/g, /[.!?] |[。！？]/g, /[\s，、]/g]) {
+    const ends = Array.from(head.matchAll(boundary), (match) => match.index + match[0].length)
+    const cut = ends.slice(-TRIES).findLast((end) => end > LENGTH / 2 && openSyntax(head.slice(0, end)).length === 0)
+    if (cut) return cut
+  }
+  const gap = text.slice(LENGTH).search(/[\s。，、]/)
+  return gap < 0 ? text.length : LENGTH + gap + 1
+}
+
+/**
+ * Cuts a very long paragraph into passages that are parsed and laid out apart, since a browser lays out all
+ * the lines of a box again when one grows. `earlier`, the result for a shorter text, only saves work.
+ */
+export function cutPassages(text: string, earlier: string[] = []): string[] {
+  const passages: string[] = []
+  let at = 0
+  // A cut depends on the passage after it too, so the last two are made afresh.
+  for (const passage of earlier.slice(0, -2)) {
+    if (text.slice(at, at + passage.length) !== passage) break
+    passages.push(passage)
+    at += passage.length
+  }
+  while (at < text.length) {
+    const rest = text.slice(at)
+    const cut = isLong(rest) ? firstCut(rest) : rest.length
+    passages.push(rest.slice(0, cut))
+    at += cut
+  }
+  return passages
+}
+
+export const isLong = (text: string): boolean => text.length > LENGTH

@@ -1,0 +1,80 @@
+import type { Links, MarkedToken, Tokens } from 'marked'
+import { withoutUndecidedLine } from './half-written.ts'
+import { lexBlocks, type Parsed } from './lexer.ts'
+
+/** What is known for good about the start of a growing text. */
+interface Settled {
+  text: string
+  blocks: MarkedToken[]
+  links: Links
+  /** The first items or rows of a list or table that goes on. */
+  begun?: Tokens.List | Tokens.Table
+  /** The header lines that make the remaining rows a table. */
+  header: string
+}
+
+const NOTHING: Settled = { text: '', blocks: [], links: {}, header: '' }
+const rawOf = (tokens: { raw: string }[]): string => tokens.map((token) => token.raw).join('')
+
+function resume({ begun, header }: Settled, rest: MarkedToken): MarkedToken {
+  const raw = begun?.raw + rest.raw.slice(header.length)
+  if (begun?.type === 'list' && rest.type === 'list') return { ...begun, raw, items: begun.items.concat(rest.items) }
+  if (begun?.type === 'table' && rest.type === 'table') return { ...begun, raw, rows: begun.rows.concat(rest.rows) }
+  return rest
+}
+
+/** Moves past whatever no later text can change. `fresh` are the blocks of the unsettled part of `text`. */
+function settle(settled: Settled, text: string, fresh: MarkedToken[], { blocks, links }: Parsed): Settled {
+  const upTo = (rest: string, next: Omit<Settled, 'text' | 'links'>): Settled =>
+    text.endsWith(rest) ? { ...next, links, text: text.slice(0, text.length - rest.length) } : settled
+
+  // A block is finished once a blank line and the start of another block follow it.
+  for (let i = fresh.length - 1; i > 1; i--) {
+    if (fresh[i - 1]?.type !== 'space') continue
+    const rest = rawOf(fresh.slice(i))
+    // Until its first line is whole, that block may still turn out to be the next item of a list.
+    if (/^\p{L}|\n/u.test(rest)) return upTo(rest, { blocks: blocks.slice(0, i - fresh.length), header: '' })
+  }
+
+  const [first] = fresh
+  const whole = blocks[settled.blocks.length]
+  const keep = (rest: string, header: string, begun: Tokens.List | Tokens.Table): Settled =>
+    upTo(rest + rawOf(fresh.slice(1)), {
+      blocks: settled.blocks,
+      header,
+      begun: { ...begun, raw: begun.raw.slice(0, -rest.length) },
+    })
+  if (first?.type === 'list' && whole?.type === 'list' && first.items.length > 2) {
+    const rest = first.raw.slice(rawOf(first.items.slice(0, -2)).length)
+    return keep(rest, '', { ...whole, items: whole.items.slice(0, -2) })
+  }
+  if (first?.type === 'table' && whole?.type === 'table' && first.rows.length > 2) {
+    const lines = first.raw.split(/^/m)
+    const rest = lines.slice(first.rows.length).join('')
+    return keep(rest, lines.slice(0, 2).join(''), { ...whole, rows: whole.rows.slice(0, -2) })
+  }
+  return settled
+}
+
+/**
+ * Makes a parser for one message. While the text grows it reads only the unsettled end.
+ * A finished text is read whole, so the result cannot depend on how it arrived.
+ */
+export function createReader(): (text: string, streaming: boolean) => Parsed {
+  let settled = NOTHING
+  let links: Links = {}
+
+  return (written, streaming) => {
+    const whole = written.includes('\r') ? written.replace(/\r\n?/g, '\n') : written
+    const text = streaming ? withoutUndecidedLine(whole) : whole
+    if (!streaming || text.slice(0, settled.text.length) !== settled.text) settled = NOTHING
+
+    const fresh = lexBlocks(settled.header + text.slice(settled.text.length), settled.links)
+    // A new object would render every reference link again.
+    if (JSON.stringify(fresh.links) !== JSON.stringify(links)) links = fresh.links
+    const resumed = fresh.blocks.map((block, i) => (i === 0 && settled.begun ? resume(settled, block) : block))
+    const parsed = { blocks: settled.blocks.concat(resumed), links }
+    if (streaming) settled = settle(settled, text, fresh.blocks, parsed)
+    return parsed
+  }
+}

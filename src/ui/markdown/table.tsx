@@ -1,0 +1,92 @@
+// biome-ignore-all lint/a11y/noNoninteractiveTabindex: the keyboard must reach what scrolls
+// biome-ignore-all lint/a11y/useSemanticElements: a fieldset is for form controls
+'use client'
+import type { Tokens } from 'marked'
+import { memo, type ReactElement } from 'react'
+import { useStrings } from '../strings.ts'
+import { inGroups } from './groups.ts'
+import { Inline } from './inline.tsx'
+
+const GROUP_ROWS = 24
+
+type Cells = Tokens.TableCell[]
+
+interface RowsProps {
+  rows: Cells[]
+  /** The last row is still being written. */
+  open: boolean
+  /** The columns' widths in characters, once they are fixed, joined by commas. */
+  widths?: string
+}
+
+const sameCells = (a: Cells, b: Cells = []): boolean =>
+  a === b || (a.length === b.length && a.every((cell, i) => cell.text === b[i]?.text && cell.align === b[i].align))
+
+const Row = memo(
+  function Row({ cells, open, widths }: Omit<RowsProps, 'rows'> & { cells: Cells }): ReactElement {
+    const growing = open ? cells.findLastIndex((cell) => cell.text) : -1
+    const sizes = widths?.split(',')
+    return (
+      <tr>
+        {cells.map(({ text, header, align }, i) => {
+          const Cell = header && text ? 'th' : 'td'
+          return (
+            <Cell key={i} align={align ?? undefined} style={sizes && { width: `${Number(sizes[i]) / 2}em` }}>
+              <Inline text={text} open={i === growing} />
+            </Cell>
+          )
+        })}
+      </tr>
+    )
+  },
+  (a, b) => a.open === b.open && a.widths === b.widths && sameCells(a.cells, b.cells),
+)
+
+const Body = memo(
+  function Body({ rows, open, widths }: RowsProps): ReactElement {
+    return (
+      <tbody>
+        {rows.map((cells, i) => (
+          <Row key={i} cells={cells} open={open && i === rows.length - 1} widths={i ? undefined : widths} />
+        ))}
+      </tbody>
+    )
+  },
+  (a, b) =>
+    a.open === b.open &&
+    a.widths === b.widths &&
+    a.rows.length === b.rows.length &&
+    a.rows.every((cells, i) => sameCells(cells, b.rows[i])),
+)
+
+/** Short cells get room for one line; long ones wrap. */
+function columnWidths(header: Cells, rows: Cells[]): string {
+  const lengthOf = (cell?: Tokens.TableCell): number => cell?.text.replace(/\]\(.*?\)/g, '').length ?? 0
+  return header
+    .map((title, i) => {
+      const longest = Math.max(lengthOf(title), ...rows.map((cells) => lengthOf(cells[i])))
+      return Math.round(6 + Math.min(longest, 12 + Math.sqrt(longest)))
+    })
+    .join()
+}
+
+/**
+ * A browser measures every cell of a table whenever one changes. So past its first group of rows a table fixes
+ * its columns from that group, and each group is laid out alone.
+ */
+export function Table({ table: { header, rows }, open }: { table: Tokens.Table; open: boolean }): ReactElement {
+  const groups = inGroups(rows, GROUP_ROWS)
+  const widths = groups[0] && groups[1] && columnWidths(header, groups[0])
+  return (
+    <div className="fo-table" tabIndex={0} role="group" aria-label={useStrings().table}>
+      <table className={widths && 'fo-table-long'}>
+        <thead>
+          <Row cells={header} open={false} widths={widths} />
+        </thead>
+        {groups.map((group, i) => (
+          <Body key={i} rows={group} open={open && i === groups.length - 1} widths={widths} />
+        ))}
+      </table>
+    </div>
+  )
+}
