@@ -1,0 +1,1 @@
+export { type RedisMemoryOptions, redisMemory } from './storage/redis.ts'

@@ -1,0 +1,3 @@
+export { createProxyHandler } from './server/handler.ts'
+export type { ProxyHandlerOptions, UsageReport } from './server/options.ts'
+export type { RateLimitOptions } from './server/rate-limit.ts'

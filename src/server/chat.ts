@@ -1,0 +1,73 @@
+import { AgentError, toAgentError } from '../core/error.ts'
+import type { Adapter, ModelEvent } from '../core/model/adapter.ts'
+import type { WireError } from '../core/model/wire.ts'
+import { Refusal, toWireError } from './errors.ts'
+import { createEventStream } from './event-stream.ts'
+import type { Call, Settings, UsageReport } from './options.ts'
+import { modelRequest, validate } from './schemas.ts'
+
+function chooseAdapter({ adapter, models }: Settings, model: string | undefined): Adapter {
+  if (model === undefined) return adapter
+  if (Object.hasOwn(models, model)) return models[model] as Adapter
+  const name = JSON.stringify(model.slice(0, 100))
+  throw new Refusal(400, 'unknown-model', `The proxy offers no model named ${name}. Add it to the proxy's models.`)
+}
+
+/** Passes a request to a model, and its events back as they arrive. */
+export async function answerChat(settings: Settings, { request, user, body, cors }: Call): Promise<Response> {
+  // The name stays here: the chosen adapter asks its provider for its own model.
+  const { model, ...asked } = validate(modelRequest, body)
+  const adapter = chooseAdapter(settings, model)
+  const { instructions, keepAliveMs, stallMs, maxReplyChars, onUsage, report } = settings
+  const pinned = typeof instructions === 'function' ? await instructions(user, request) : instructions
+  const system = [pinned, asked.system].filter(Boolean).join('\n\n')
+
+  const startedAt = Date.now()
+  let heardAt = startedAt
+  let replyChars = 0
+  let isOver = false
+  const stream = createEventStream(request, cors, Math.min(keepAliveMs, stallMs), () => {
+    if (Date.now() - heardAt < stallMs) return
+    fail(new AgentError('stalled', `For ${stallMs} ms the model sent nothing, or the client read nothing.`))
+    stream.end()
+  })
+  const { signal } = stream
+
+  async function conclude(outcome: UsageReport['outcome'], last?: ModelEvent | WireError): Promise<void> {
+    if (isOver) return
+    isOver = true
+    if (last) stream.send(last)
+    const usage = last?.type === 'finish' ? last.usage : undefined
+    try {
+      // The response stays open meanwhile, or a serverless host could freeze the hook halfway.
+      await onUsage?.({ user, model, outcome, usage, replyChars, durationMs: Date.now() - startedAt })
+    } catch (thrown) {
+      report(toAgentError(thrown, 'invalid-setup'))
+    }
+    stream.end()
+  }
+  function fail(thrown: unknown): void {
+    if (isOver) return
+    const error = toAgentError(thrown, 'provider-error')
+    report(error)
+    conclude(error.code, toWireError(error))
+  }
+  async function relay(): Promise<void> {
+    for await (const event of adapter.stream({ ...asked, system }, { signal })) {
+      if (isOver) return
+      if (event.type === 'finish') return void conclude(event.reason, event)
+      heardAt = Date.now()
+      replyChars += (event.type === 'tool-call' ? event.json : event.text).length
+      if (replyChars > maxReplyChars) return void conclude('length', { type: 'finish', reason: 'length' })
+      const caughtUp = stream.send(event)
+      if (caughtUp) await caughtUp
+    }
+    throw new AgentError('incomplete-stream', "The adapter's stream ended without a finish event.")
+  }
+
+  if (!signal.aborted) {
+    signal.addEventListener('abort', () => conclude('stopped'))
+    relay().catch(fail)
+  }
+  return stream.response
+}

@@ -1,0 +1,46 @@
+import { AgentError, type AgentErrorCode } from '../core/error.ts'
+import type { WireError } from '../core/model/wire.ts'
+
+/** An error whose message was written for the client, with the status to send it under. */
+export class Refusal extends AgentError {
+  readonly status: number
+
+  constructor(status: number, code: AgentErrorCode, message: string, retryAfterMs?: number) {
+    super(code, message, { retryAfterMs })
+    this.status = status
+  }
+}
+
+/** Said in place of an adapter's or a store's own words, which may name keys, accounts and hosts. */
+const PUBLIC_MESSAGES: Partial<Record<AgentErrorCode, string>> = {
+  'bad-key': "The model's provider refused the server's key. Whoever runs this site needs to check it.",
+  'rate-limit': 'The model is getting too many requests. Try again shortly.',
+  'out-of-credit': "The server's account with the model's provider is out of credit.",
+  'unknown-model': "The model's provider does not know the model that the server asked for.",
+  'context-too-long': 'The conversation is too long for the model. Start a new one.',
+  'bad-request': "The model's provider refused the request. The server's log says why.",
+  'too-large': "The request is too large for the model's provider. Send less at once.",
+  network: "The server could not reach the model's provider. Try again.",
+  stalled: 'The model stopped answering. Try again.',
+  'incomplete-stream': "The model's reply was cut off. Try again.",
+  'storage-unavailable': 'The server cannot reach its storage. Try again shortly.',
+  'storage-full': "The server's storage is full.",
+  'storage-damaged': 'The saved conversation is damaged and was left as it is. Delete it to start over.',
+}
+
+export function toWireError(error: AgentError): WireError {
+  const { code, retryAfterMs } = error
+  const message = error instanceof Refusal ? error.message : PUBLIC_MESSAGES[code]
+  return {
+    type: 'error',
+    code,
+    message: message ?? 'The request failed on the server, whose log says why.',
+    retryAfterMs,
+  }
+}
+
+export function errorResponse(error: AgentError, headers: Record<string, string>): Response {
+  const status = error instanceof Refusal ? error.status : error.code === 'storage-unavailable' ? 503 : 500
+  const retryAfter = error.retryAfterMs && { 'retry-after': `${Math.ceil(error.retryAfterMs / 1000)}` }
+  return Response.json(toWireError(error), { status, headers: { ...headers, ...retryAfter } })
+}

@@ -1,0 +1,93 @@
+import { encodeEvent, KEEP_ALIVE } from '../core/model/wire.ts'
+
+export interface EventStream {
+  response: Response
+  /** Aborts when the stream ends, as it does when the client leaves. */
+  signal: AbortSignal
+  /** Returns a promise, to await before sending more, when the client is behind. */
+  send(event: object): Promise<void> | undefined
+  end(): void
+}
+
+const HEADERS = {
+  'content-type': 'text/event-stream',
+  // These two keep compression middleware and nginx from holding events back.
+  'cache-control': 'no-store, no-transform',
+  'x-accel-buffering': 'no',
+}
+
+const MAX_UNREAD_CHARS = 16_384
+
+const encoder = new TextEncoder()
+
+/** Server-sent events with keep-alives and back-pressure. `onTick` is called at the pace of the keep-alives. */
+export function createEventStream(
+  request: Request,
+  headers: Record<string, string>,
+  keepAliveMs: number,
+  onTick: () => void,
+): EventStream {
+  const ended = new AbortController()
+  let controller: ReadableStreamDefaultController<Uint8Array> | undefined
+  let unread = ''
+  let isWanted = false
+  let resume: (() => void) | undefined
+
+  const flush = (): void => {
+    if (!unread) return
+    isWanted = false
+    const chunk = encoder.encode(unread)
+    unread = ''
+    controller?.enqueue(chunk)
+    resume?.()
+  }
+  const write = (text: string): void => {
+    unread += text
+    if (isWanted) flush()
+  }
+  const end = (): void => {
+    clearInterval(ticker)
+    request.signal.removeEventListener('abort', end)
+    flush()
+    controller?.close()
+    controller = undefined
+    ended.abort()
+  }
+
+  const body = new ReadableStream<Uint8Array>(
+    {
+      start(started) {
+        controller = started
+      },
+      pull() {
+        isWanted = true
+        flush()
+      },
+      cancel() {
+        controller = undefined
+        end()
+      },
+    },
+    { highWaterMark: 0 },
+  )
+  const ticker = setInterval(() => {
+    if (isWanted) write(KEEP_ALIVE)
+    onTick()
+  }, keepAliveMs)
+  request.signal.addEventListener('abort', end)
+  if (request.signal.aborted) end()
+
+  return {
+    response: new Response(body, { headers: { ...HEADERS, ...headers } }),
+    signal: ended.signal,
+    send(event) {
+      if (!controller) return
+      write(encodeEvent(event))
+      if (unread.length < MAX_UNREAD_CHARS) return
+      return new Promise((resolve) => {
+        resume = resolve
+      })
+    },
+    end,
+  }
+}

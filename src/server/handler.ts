@@ -1,0 +1,52 @@
+import { AgentError, toAgentError } from '../core/error.ts'
+import { MEMORY_HEADER } from '../core/model/wire-memory.ts'
+import { readJson } from './body.ts'
+import { answerChat } from './chat.ts'
+import { errorResponse, Refusal } from './errors.ts'
+import { answerMemory } from './memory.ts'
+import { type ProxyHandlerOptions, settle } from './options.ts'
+import { checkOrigin, parseOrigins, preflightResponse } from './origins.ts'
+import { createRateLimit } from './rate-limit.ts'
+
+async function identify({ authorize }: ProxyHandlerOptions, request: Request): Promise<string> {
+  const user = await authorize(request)
+  if (user === 0 || (user && (typeof user === 'string' || typeof user === 'number'))) return `${user}`
+  if (!user) throw new Refusal(401, 'unauthorized', 'You are not signed in. Sign in, then try again.')
+  // As text, `true` or an object would make all users one.
+  throw new AgentError(
+    'invalid-setup',
+    `authorize must return the user's id, but returned a value of type ${typeof user}.`,
+  )
+}
+
+/** The server's half of `proxyAdapter` and `proxyMemory`. It holds the key, and decides who may ask what. */
+export function createProxyHandler(options: ProxyHandlerOptions): (request: Request) => Promise<Response> {
+  const settings = settle(options)
+  const { rateLimit = {}, allowedOrigins = [], report } = settings
+  const origins = parseOrigins(allowedOrigins)
+  const count = rateLimit ? createRateLimit(rateLimit, report) : undefined
+
+  return async (request) => {
+    let cors: Record<string, string> = {}
+    try {
+      cors = checkOrigin(request, origins)
+      if (request.method === 'OPTIONS') return preflightResponse(request, cors)
+      if (request.method !== 'POST') {
+        return errorResponse(new Refusal(405, 'bad-request', 'The proxy takes only POST.'), { ...cors, allow: 'POST' })
+      }
+      const user = await identify(settings, request)
+      const isMemoryCall = request.headers.has(MEMORY_HEADER)
+      await count?.(isMemoryCall ? 'memoryCalls' : 'requests', user)
+      // No form can send this type, and no page of another origin can without asking first.
+      if (!/^application\/json\s*(;|$)/i.test(request.headers.get('content-type') ?? '')) {
+        throw new Refusal(415, 'bad-request', 'The proxy takes only a Content-Type of application/json.')
+      }
+      const body = await readJson(request, settings.maxBodyBytes)
+      return await (isMemoryCall ? answerMemory : answerChat)(settings, { request, user, body, cors })
+    } catch (thrown) {
+      const error = toAgentError(thrown, 'provider-error')
+      if (!(error instanceof Refusal)) report(error)
+      return errorResponse(error, cors)
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { AgentError } from '../core/error.ts'
+import { Refusal } from './errors.ts'
+
+const parseUrl = (text: string): URL | undefined => (URL.canParse(text) ? new URL(text) : undefined)
+
+export const parseOrigins = (origins: string[]): Set<string> =>
+  new Set(
+    origins.map((text) => {
+      const url = parseUrl(text)
+      if (url?.host && !text.includes('*')) return `${url.protocol}//${url.host}`
+      throw new AgentError('invalid-setup', `allowedOrigins takes origins like https://app.example.com, not ${text}.`)
+    }),
+  )
+
+function isSameOrigin({ headers, url }: Request, origin: string | null): boolean {
+  // The browser's own verdict, which no reverse proxy upsets. It is not sent over plain http.
+  const site = headers.get('sec-fetch-site')
+  if (site) return site === 'same-origin'
+  if (origin === null) return true
+  const hosts = [headers.get('x-forwarded-host')?.split(',')[0]?.trim(), headers.get('host') ?? new URL(url).host]
+  return hosts.includes(parseUrl(origin)?.host || '?')
+}
+
+/** Refuses a call from a page of another origin that is not listed. Returns the CORS headers of the answer. */
+export function checkOrigin(request: Request, allowed: Set<string>): Record<string, string> {
+  const origin = request.headers.get('origin')
+  if (origin !== null && allowed.has(origin)) {
+    return {
+      'access-control-allow-origin': origin,
+      'access-control-allow-credentials': 'true',
+      'access-control-expose-headers': 'retry-after',
+      vary: 'origin',
+    }
+  }
+  if (isSameOrigin(request, origin)) return {}
+  throw new Refusal(403, 'forbidden', "This page's origin may not call the proxy. Add it to allowedOrigins.")
+}
+
+export const preflightResponse = (request: Request, cors: Record<string, string>): Response =>
+  new Response(null, {
+    status: 204,
+    headers: {
+      ...cors,
+      'access-control-allow-methods': 'POST',
+      'access-control-allow-headers': request.headers.get('access-control-request-headers') ?? '',
+      'access-control-max-age': '7200',
+    },
+  })

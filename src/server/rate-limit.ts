@@ -1,0 +1,75 @@
+// The package's index would bring in Node's `cluster` and `crypto`, which edge runtimes lack.
+import RateLimiterMemory from 'rate-limiter-flexible/lib/RateLimiterMemory.js'
+import RateLimiterRedis from 'rate-limiter-flexible/lib/RateLimiterRedis.js'
+import RLWrapperTimeouts from 'rate-limiter-flexible/lib/RLWrapperTimeouts.js'
+import { AgentError, messageOf } from '../core/error.ts'
+import { MAX_TIMER_MS, requirePositive } from '../core/positive.ts'
+import { Refusal } from './errors.ts'
+
+export interface RateLimitOptions {
+  /** Requests to a model that a user may make in a window. Default 120. */
+  requests?: number
+  /** Calls of `proxyMemory` that a user may make in a window, counted apart. Default 6,000. */
+  memoryCalls?: number
+  /** In milliseconds, rounded up to whole seconds. Default 60,000. */
+  windowMs?: number
+  /** A connected client of the `redis` package, to count across processes. Default: each process counts alone. */
+  redis?: { readonly isReady: boolean }
+  /** Starts the name of each counter in Redis. Default `'frontoffice:'`. */
+  keyPrefix?: string
+}
+
+export type Allowance = 'requests' | 'memoryCalls'
+
+const REDIS_TIMEOUT_MS = 1000
+
+/** Returns a function that counts a call, and refuses one too many. */
+export function createRateLimit(
+  { requests = 120, memoryCalls = 6000, windowMs = 60_000, redis, keyPrefix = 'frontoffice:' }: RateLimitOptions,
+  report: (error: AgentError) => void,
+): (allowance: Allowance, user: string) => Promise<void> {
+  requirePositive({ requests, memoryCalls })
+  requirePositive({ windowMs }, MAX_TIMER_MS)
+  if (redis !== undefined && typeof redis?.isReady !== 'boolean') {
+    throw new AgentError('invalid-setup', 'rateLimit.redis must be a client from createClient of the redis package.')
+  }
+  let isRedisDown = false
+
+  function createCounter(name: Allowance, points: number): (key: string) => Promise<unknown> {
+    const options = { points, duration: Math.ceil(windowMs / 1000), keyPrefix: `${keyPrefix}${name}` }
+    const local = new RateLimiterMemory(options)
+    if (!redis) return (key) => local.consume(key)
+    const limiter = new RateLimiterRedis({
+      ...options,
+      storeClient: redis,
+      useRedisPackage: true,
+      rejectIfRedisNotReady: true,
+    })
+    const shared = new RLWrapperTimeouts({ limiter, timeoutMs: REDIS_TIMEOUT_MS })
+    return async (key) => {
+      try {
+        await shared.consume(key)
+        isRedisDown = false
+      } catch (cause) {
+        if (!(cause instanceof Error)) throw cause
+        const message = `Redis cannot count requests (${messageOf(cause)}). Until it can, this process counts alone.`
+        if (!isRedisDown) report(new AgentError('storage-unavailable', message, { cause }))
+        isRedisDown = true
+        await local.consume(key)
+      }
+    }
+  }
+
+  const counters = {
+    requests: createCounter('requests', requests),
+    memoryCalls: createCounter('memoryCalls', memoryCalls),
+  }
+  return async (allowance, user) => {
+    try {
+      await counters[allowance](JSON.stringify(user))
+    } catch (verdict) {
+      const waitMs = Math.max(1, (verdict as { msBeforeNext: number }).msBeforeNext)
+      throw new Refusal(429, 'rate-limit', `Too many requests. Try again in ${Math.ceil(waitMs / 1000)} s.`, waitMs)
+    }
+  }
+}

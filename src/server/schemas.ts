@@ -1,0 +1,101 @@
+import * as z from 'zod'
+import type { ModelRequest } from '../core/model/adapter.ts'
+import type { MemoryCall } from '../core/model/wire-memory.ts'
+import { malformed } from './body.ts'
+
+/** An array that stops at its first bad item, where `z.array` would describe each of a million. */
+const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
+  z.array(z.unknown()).transform((items, context) => {
+    const parsed: Item[] = []
+    for (const value of items) {
+      const result = item.safeParse(value)
+      if (!result.success) {
+        const { path, message } = result.error.issues[0] as z.core.$ZodIssue
+        context.issues.push({ code: 'custom', input: value, path: [parsed.length, ...path], message })
+        return z.NEVER
+      }
+      parsed.push(result.data)
+    }
+    return parsed
+  })
+
+const isObject = (value: unknown): value is Record<string, unknown> =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+/** Leaves no room for a URL, which a provider might fetch. */
+const isBase64 = (value: unknown): boolean => typeof value === 'string' && !/[^A-Za-z0-9+/=]/.test(value)
+
+const object = z.custom<Record<string, unknown>>(isObject, 'expected an object')
+const json = z.custom<unknown>((value) => value !== undefined, 'expected a value')
+const text = z.string()
+
+const images = listOf(
+  z.object({
+    mediaType: z.enum(['image/jpeg', 'image/png', 'image/webp', 'image/gif']),
+    base64: z.custom<string>(isBase64, 'expected base64'),
+  }),
+).optional()
+
+const message = z.discriminatedUnion('role', [
+  z.object({ role: z.literal('user'), text, images }),
+  z.object({
+    role: z.literal('assistant'),
+    text,
+    toolCalls: listOf(z.object({ id: text, name: text, input: object })).optional(),
+    replay: z.object({ source: text, data: json }).optional(),
+  }),
+  z.object({ role: z.literal('tool'), callId: text, name: text, text, images, isError: z.boolean().optional() }),
+])
+
+/** Unknown fields, such as a token cap or a provider's address, are dropped. */
+export const modelRequest: z.ZodType<ModelRequest> = z.object({
+  system: text,
+  tools: listOf(z.object({ name: text, description: text, parameters: object })),
+  messages: listOf(message).refine((messages) => messages.length > 0, 'expected at least one message'),
+  model: text.optional(),
+})
+
+const name = text.max(1000)
+const count = z.int().min(0)
+const time = z.number().min(-8.64e15).max(8.64e15)
+const agentType = z.enum(['bot', 'manager', 'worker'])
+
+const change = z.object({
+  info: z.object({
+    version: count,
+    revision: name,
+    agentType,
+    agentName: name,
+    title: text,
+    parentId: name.optional(),
+    createdAt: time,
+    updatedAt: time,
+  }),
+  head: json,
+  from: count,
+  messages: z.array(z.unknown()),
+  images: z.custom<Record<string, string | null>>(
+    (value) => isObject(value) && Object.values(value).every((image) => image === null || isBase64(image)),
+    'expected base64 or null by image id',
+  ),
+})
+
+const query = z
+  .object({ agentType, agentName: name, startDate: time, endDate: time, limit: count, offset: count })
+  .partial()
+
+export const memoryCall: z.ZodType<MemoryCall> = z.discriminatedUnion('method', [
+  z.object({ method: z.literal('load'), scope: name, id: name, from: count }),
+  z.object({ method: z.literal('loadImages'), scope: name, id: name, ids: listOf(name) }),
+  z.object({ method: z.literal('append'), scope: name, id: name, expected: name.optional(), change }),
+  z.object({ method: z.literal('delete'), scope: name, id: name }),
+  z.object({ method: z.literal('query'), scope: name, query }),
+  z.object({ method: z.enum(['purge', 'stats', 'subscribe']), scope: name }),
+])
+
+export function validate<Value>(schema: z.ZodType<Value>, body: unknown): Value {
+  const result = schema.safeParse(body)
+  if (result.success) return result.data
+  const { path, message } = result.error.issues[0] as z.core.$ZodIssue
+  throw malformed(`${path.join('.') || 'body'}: ${message}`)
+}

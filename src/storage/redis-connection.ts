@@ -1,0 +1,120 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { createClient, type RedisClientType } from 'redis'
+import { AgentError, messageOf } from '../core/error.ts'
+import { damaged } from './failures.ts'
+
+/** Any client from the `redis` package's `createClient`, whatever its modules and protocol. */
+export interface RedisClient {
+  readonly isOpen: boolean
+  duplicate(): unknown
+}
+
+export interface Connection {
+  /** Waits for the connection and for the subscriptions made so far, and gives up after `timeoutMs` in all. */
+  send(command: string[]): Promise<unknown>
+  /** Subscribes to a channel, or, without a listener, leaves it. */
+  listen(channel: string, listener?: (message: string) => void): void
+  close(): Promise<void>
+}
+
+function toStorageError(cause: unknown): AgentError {
+  const reason = messageOf(cause)
+  if (reason.includes('WRONGTYPE')) return damaged(cause)
+  if (/\bOOM\b/.test(reason)) {
+    return new AgentError('storage-full', 'Redis is out of memory. Raise its maxmemory, or set a ttl.', { cause })
+  }
+  return new AgentError('storage-unavailable', `Redis cannot be used (${reason}). Check that it is running.`, { cause })
+}
+
+const reconnectStrategy = (attempts: number): number => Math.min(50 * 2 ** attempts, 1000)
+
+export function connect(source: string | RedisClient, timeoutMs: number): Connection {
+  const client = (
+    typeof source === 'string' ? createClient({ url: source, socket: { reconnectStrategy } }) : source
+  ) as RedisClientType
+  const calls = new Set<Promise<unknown>>()
+  let subscriber: RedisClientType | undefined
+  let subscribed: Promise<unknown> | undefined
+  let lastError: unknown
+  let isOwn = false
+
+  const remember = (error: unknown): void => {
+    lastError = error
+  }
+  // Without a listener, an outage would end the process.
+  client.on('error', remember)
+
+  async function deliver(command: string[], abortSignal: AbortSignal): Promise<unknown> {
+    await subscribed
+    for (;;) {
+      try {
+        return await client.sendCommand(command, { abortSignal, typeMapping: {} })
+      } catch (error) {
+        // A Redis that has just started accepts connections before it has read its data.
+        if (abortSignal.aborted || !messageOf(error).startsWith('LOADING')) throw error
+        await sleep(50)
+      }
+    }
+  }
+
+  async function send(command: string[]): Promise<unknown> {
+    if (!client.isOpen) {
+      isOwn = true
+      client.connect().catch(remember)
+    }
+    // Takes a command that has not left yet off the queue, so that it does not run long after it has failed.
+    const deadline = new AbortController()
+    const timer = setTimeout(() => deadline.abort(), timeoutMs)
+    try {
+      return await new Promise((resolve, reject) => {
+        deadline.signal.onabort = () =>
+          reject((!client.isReady && lastError) || new Error(`no answer in ${timeoutMs} ms`))
+        deliver(command, deadline.signal).then(resolve, reject)
+      })
+    } catch (cause) {
+      throw toStorageError(cause)
+    } finally {
+      clearTimeout(timer)
+    }
+  }
+
+  const channels = new Map<string, (message: string) => void>()
+  function subscribe(channel: string, listener: (message: string) => void): void {
+    // Subscribing twice with one listener does nothing, so whatever failed is simply tried at the next `ready`.
+    const done = subscriber?.subscribe(channel, listener).catch(remember)
+    const waited = new Promise((resolve) => {
+      const timer = setTimeout(resolve, timeoutMs / 2).unref()
+      done?.then(() => resolve(clearTimeout(timer)))
+    })
+    subscribed = Promise.all([subscribed, waited]).then(() => {})
+  }
+
+  return {
+    send(command) {
+      const call = send(command).finally(() => calls.delete(call))
+      calls.add(call)
+      return call
+    },
+    listen(channel, listener) {
+      if (!listener) {
+        subscriber?.unsubscribe(channel, channels.get(channel)).catch(remember)
+        channels.delete(channel)
+        return
+      }
+      if (!subscriber) {
+        subscriber = client.duplicate().on('error', remember)
+        subscriber.on('ready', () => {
+          for (const entry of channels) subscribe(...entry)
+        })
+        subscriber.connect().catch(remember)
+      }
+      channels.set(channel, listener)
+      subscribe(channel, listener)
+    },
+    async close() {
+      await Promise.allSettled(calls)
+      for (const opened of [subscriber, isOwn ? client : undefined]) if (opened?.isOpen) opened.destroy()
+      client.off('error', remember)
+    },
+  }
+}

@@ -1,0 +1,123 @@
+import { createHash } from 'node:crypto'
+import { AgentError } from '../core/error.ts'
+import { type ConversationInfo, DEFAULT_SCOPE, type Memory } from '../core/memory/memory.ts'
+import { MAX_TIMER_MS, requirePositive } from '../core/positive.ts'
+import { damaged, gap, parseStored } from './failures.ts'
+import { createListeners } from './listeners.ts'
+import { checkQuery } from './query.ts'
+import { type Connection, connect, type RedisClient } from './redis-connection.ts'
+import { SCRIPT } from './redis-script.ts'
+
+export interface RedisMemoryOptions {
+  /** Such as `'redis://localhost:6379'`. Give this or `client`. */
+  url?: string
+  /** One that is connected stays yours to close. One that is not is opened and closed for you. */
+  client?: RedisClient
+  /** Starts the name of every key. Default `'frontoffice:'`. */
+  keyPrefix?: string
+  /** Milliseconds after its last save at which a conversation is deleted. Default: never. */
+  ttl?: number
+  /** Milliseconds that a call waits for the connection and the answer. Default 5,000. */
+  timeoutMs?: number
+}
+
+/** JSON text without braces, so that the last `{` of a key always marks where its prefix ends. Nothing is empty. */
+const encode = (name: string | undefined): string =>
+  name === undefined ? '' : JSON.stringify(name).replaceAll('{', '\\u007b').replaceAll('}', '\\u007d')
+
+/** Keeps conversations in Redis, for any number of processes. */
+export function redisMemory(options: RedisMemoryOptions): Memory {
+  const { url, client, keyPrefix = 'frontoffice:', ttl = Infinity, timeoutMs = 5000 } = options
+  requirePositive({ ttl })
+  requirePositive({ timeoutMs }, MAX_TIMER_MS)
+  const source = client ?? url
+  if (!source || (client && url) || (url && !/^(rediss?|unix):\/\//.test(url))) {
+    throw new AgentError(
+      'invalid-setup',
+      'redisMemory needs either a url, such as redis://localhost:6379, or a client.',
+    )
+  }
+  const sha = createHash('sha1').update(SCRIPT).digest('hex')
+  const baseOf = (scope: string): string => `${keyPrefix}{${encode(scope)}}:`
+  const listeners = createListeners((scope) => (connection ? relay(scope) : listeners.scopes.size && open()))
+  let connection: Connection | undefined
+
+  function relay(scope: string): void {
+    const listener = (message: string): void => listeners.notify(scope, JSON.parse(message))
+    connection?.listen(baseOf(scope), listeners.scopes.has(scope) ? listener : undefined)
+  }
+  function open(): Connection {
+    if (connection) return connection
+    connection = connect(source as string | RedisClient, timeoutMs)
+    for (const scope of listeners.scopes.keys()) relay(scope)
+    return connection
+  }
+
+  async function run<Reply>(scope: string, args: (string | number)[]): Promise<Reply> {
+    const { send } = open()
+    const rest = ['1', baseOf(scope), ...args.map(String)]
+    for (;;) {
+      const reply = await send(['EVALSHA', sha, ...rest]).catch((error: AgentError) => {
+        if (error.message.includes('NOSCRIPT')) return send(['EVAL', SCRIPT, ...rest])
+        throw error
+      })
+      if (reply === 'damaged') throw damaged()
+      if (reply !== 'again') return reply as Reply
+    }
+  }
+
+  return {
+    async load({ scope, id }, from = 0) {
+      const [info, head, messages] = await run<[string?, string?, string[]?]>(scope, ['load', encode(id), from])
+      if (messages) return { info: parseStored(info), head: parseStored(head), messages: messages.map(parseStored) }
+    },
+    async loadImages({ scope, id }, ids) {
+      const found = await run<[string, string][]>(scope, ['loadImages', encode(id), ...ids.map(encode)])
+      return Object.fromEntries(found.map(([imageId, base64]) => [JSON.parse(imageId), base64]))
+    },
+    async append({ scope, id }, expected, { info, head, from, messages, images }) {
+      const reply = await run<'ok' | 'conflict' | number>(scope, [
+        'append',
+        ...[id, expected, info.revision, info.agentType, info.agentName].map(encode),
+        ...[info, info.createdAt, info.updatedAt, Math.ceil(ttl), from, messages.length, head, ...messages].map(
+          (value) => JSON.stringify(value),
+        ),
+        ...Object.entries(images).flatMap(([imageId, base64]) => [encode(imageId), base64 ?? '-']),
+      ])
+      if (typeof reply === 'number') throw gap(from, reply)
+      return reply === 'ok'
+    },
+    delete: async ({ scope, id }) => void (await run(scope, ['delete', encode(id)])),
+    purge: async (scope) => void (await run(scope, ['purge'])),
+    async queryConversations(query) {
+      const {
+        scope,
+        agentType,
+        agentName,
+        startDate = '-inf',
+        endDate = '+inf',
+        offset,
+        limit = -1,
+      } = checkQuery(query)
+      const args = ['query', encode(agentType), encode(agentName), startDate, endDate, offset, limit]
+      return (await run<[string, number, string][]>(scope, args)).flatMap(([id, messageCount, info]) => {
+        try {
+          return { ...parseStored<ConversationInfo>(info), scope, id: JSON.parse(id), messageCount }
+        } catch {
+          // Loading it reports the damage. The others can still be listed.
+          return []
+        }
+      })
+    },
+    async getStats(scope = DEFAULT_SCOPE) {
+      const [conversations = 0, messages = 0, oldest, newest] = (await run<unknown[]>(scope, ['stats'])).map(Number)
+      return conversations ? { conversations, messages, oldest, newest } : { conversations, messages }
+    },
+    subscribe: listeners.subscribe,
+    async close() {
+      const closing = connection
+      connection = undefined
+      await closing?.close()
+    },
+  }
+}
