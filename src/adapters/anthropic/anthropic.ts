@@ -1,0 +1,57 @@
+import type { MessageCreateParamsStreaming } from '@anthropic-ai/sdk/resources/messages'
+import { demand } from '../../core/setup.ts'
+import type { ProviderOptions } from '../provider/options.ts'
+import { createProvider, type ProviderAdapter } from '../provider/provider.ts'
+import { type Connection, LEFT_TO_THE_KIT } from '../provider/wire.ts'
+import { ANTHROPIC_CONCESSIONS, writeAnthropic } from './request.ts'
+import { readAnthropic } from './response.ts'
+import { DEFAULT_MAX_TOKENS, MIN_BUDGET, type Thinking } from './thinking.ts'
+
+export interface AnthropicOptions extends ProviderOptions {
+  /**
+   * Whether the model thinks before it answers. A budget applies up to Claude 4.5; later models choose their own, guided
+   * by `reasoningEffort`. Default: on with a `reasoningEffort`, and otherwise as the model does unasked.
+   */
+  thinking?: Thinking
+}
+
+async function send(body: MessageCreateParamsStreaming, connection: Connection): Promise<Response> {
+  const { Anthropic } = await import('@anthropic-ai/sdk')
+  const { apiKey, baseUrl, headers, fetch, signal } = connection
+  const client = new Anthropic({
+    // Without any key the SDK would send whatever credentials it finds on the machine.
+    apiKey: apiKey ?? 'none',
+    defaultHeaders: { ...(!apiKey && { authorization: null }), ...headers },
+    baseURL: baseUrl.replace(/\/v1$/, ''),
+    fetch,
+    streamIdleTimeout: null,
+    ...LEFT_TO_THE_KIT,
+  })
+  return client.messages.create(body, { signal }).asResponse()
+}
+
+/** Claude, with the system prompt and the growing history cached. The default model is `claude-sonnet-5-6`. */
+export function anthropic(given: AnthropicOptions): ProviderAdapter {
+  const options = { ...given }
+  const { thinking, maxTokens = DEFAULT_MAX_TOKENS } = options
+  demand(
+    typeof (thinking ?? true) === 'boolean' ||
+      (typeof thinking === 'object' && thinking.budgetTokens >= MIN_BUDGET && thinking.budgetTokens < maxTokens),
+    'anthropic',
+    `thinking must be true, false, or { budgetTokens } with at least ${MIN_BUDGET} and fewer than maxTokens (${maxTokens}).`,
+  )
+  return createProvider(
+    {
+      name: 'anthropic',
+      needsKey: true,
+      defaults: { model: 'claude-sonnet-5-6', baseUrl: 'https://api.anthropic.com' },
+      ownOptions: 'thinking',
+      neverSent: ['temperature'],
+      concessions: ANTHROPIC_CONCESSIONS,
+      write: (request, settings) => writeAnthropic(request, settings, thinking),
+      read: readAnthropic,
+      send,
+    },
+    options,
+  )
+}

@@ -1,0 +1,132 @@
+import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
+import { acceptableId, dataUrlOf, orPlaceholder, resultTextOf } from '../provider/messages.ts'
+import { type AssistantMessage, piecesOf, UNSIGNED } from '../provider/replay.ts'
+import { PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
+import type { Settings } from '../provider/wire.ts'
+
+type Part = { type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } }
+
+export interface ChatMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool'
+  content: string | Part[]
+  tool_calls?: {
+    id: string
+    type: 'function'
+    function: { name: string; arguments: string }
+    extra_content?: unknown
+  }[]
+  tool_call_id?: string
+  reasoning_content?: unknown
+  reasoning_details?: unknown
+}
+
+export interface ChatBody {
+  model: string
+  messages: ChatMessage[]
+  tools?: { type: 'function'; function: { name: string; description: string; parameters: Record<string, unknown> } }[]
+  max_tokens?: number
+  [option: string]: unknown
+}
+
+export const CHAT_CONCESSIONS: Record<string, RegExp> = {
+  temperature: /temperature/i,
+  reasoningEffort: /reasoning.?effort|reasoning value|think value|support thinking/i,
+  max_tokens: /max_completion_tokens/,
+  stream_options: /stream_options|include_usage/,
+  'foreign ids': /tool.call.id/i,
+  'unreasoned calls': /missing.{0,20}reasoning_content|reasoning_content.{0,60}(missing|must be passed)/i,
+  'unsigned calls': /missing.{0,20}thought.signature/i,
+  replay: /reasoning_(content|details)|signature|thinking|encrypted/i,
+  pattern: PATTERN_REFUSAL,
+}
+
+const isMistral = ({ model, without }: Settings): boolean =>
+  /(mis|mix|codes|devs|magis|minis|pix)tral/i.test(model) || without.has('foreign ids')
+
+const idOf = (id: string, settings: Settings): string =>
+  acceptableId(id, isMistral(settings) ? /^[a-z\d]{9}$/i : /^[\w.:-]{1,40}$/)
+
+const imagePart = (image: ModelImage): Part => ({ type: 'image_url', image_url: { url: dataUrlOf(image) } })
+
+const partsOf = (content: ChatMessage['content']): Part[] =>
+  typeof content !== 'string' ? content : content.trim() ? [{ type: 'text', text: content }] : []
+
+function assistant(message: AssistantMessage, settings: Settings): ChatMessage {
+  const written: ChatMessage = { role: 'assistant', content: message.text }
+  // DeepSeek and Gemini refuse a call that comes without its reasoning, but each accepts a stand-in.
+  const { without } = settings
+  for (const piece of piecesOf(message, settings)) {
+    if (piece.kind === 'signed') {
+      written.reasoning_content = piece.fields.reasoning_content
+      written.reasoning_details = piece.fields.reasoning_details
+    } else if (piece.kind === 'call') {
+      const { id, name, input } = piece.call
+      const standIn = without.has('unsigned calls') && !written.tool_calls
+      written.tool_calls ??= []
+      written.tool_calls.push({
+        id: idOf(id, settings),
+        type: 'function',
+        function: { name, arguments: JSON.stringify(input) },
+        extra_content:
+          piece.fields?.extra_content ?? (standIn ? { google: { thought_signature: UNSIGNED } } : undefined),
+      })
+    }
+  }
+  if (without.has('unreasoned calls')) written.reasoning_content ??= ' '
+  return written
+}
+
+function messagesOf(history: ModelMessage[], settings: Settings): ChatMessage[] {
+  const messages: ChatMessage[] = []
+  // Many chat templates refuse two neighbours of one role.
+  const add = (next: ChatMessage): void => {
+    const last = messages.at(-1)
+    if (last?.role !== next.role || next.role === 'tool') return void messages.push(next)
+    const content =
+      typeof last.content === 'string' && typeof next.content === 'string'
+        ? [last.content, next.content].filter(Boolean).join('\n\n')
+        : [...partsOf(last.content), ...partsOf(next.content)]
+    Object.assign(last, next, { content })
+  }
+
+  let resultImages: Part[] = []
+  history.forEach((message, index) => {
+    if (message.role === 'assistant') {
+      if (message.text.trim() || message.toolCalls?.length) add(assistant(message, settings))
+    } else if (message.role === 'user') {
+      const { text, images } = message
+      add({
+        role: 'user',
+        content: images?.length ? [...partsOf(text), ...images.map(imagePart)] : orPlaceholder(text),
+      })
+    } else {
+      const { callId, name, images } = message
+      add({ role: 'tool', tool_call_id: idOf(callId, settings), content: resultTextOf(message) })
+      // Tool messages hold only text, so images follow the last of them as a user message.
+      if (images?.length) resultImages.push(...partsOf(`From the result of ${name}:`), ...images.map(imagePart))
+      if (!resultImages.length || history[index + 1]?.role === 'tool') return
+      if (isMistral(settings)) add({ role: 'assistant', content: 'I will look at the images.' })
+      add({ role: 'user', content: resultImages })
+      resultImages = []
+    }
+  })
+  return messages
+}
+
+export function writeChat({ system, tools, messages }: ModelRequest, settings: Settings): ChatBody {
+  const { model, without } = settings
+  const functions = tools.map(({ name, description, parameters }) => ({
+    type: 'function' as const,
+    function: { name, description, parameters: portableSchema(parameters, without) },
+  }))
+  return {
+    model,
+    messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messagesOf(messages, settings)],
+    tools: functions.length ? functions : undefined,
+    stream: true,
+    stream_options: without.has('stream_options') ? undefined : { include_usage: true },
+    [without.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens']: settings.maxTokens,
+    temperature: without.has('temperature') ? undefined : settings.temperature,
+    reasoning_effort: without.has('reasoningEffort') ? undefined : settings.reasoningEffort,
+  }
+}

@@ -1,0 +1,125 @@
+import type { FinishReason, ModelEvent, Usage } from '../../core/model/adapter.ts'
+import { Failure, failureOf } from '../provider/failure.ts'
+import { replayOf, type Slot } from '../provider/replay.ts'
+import type { Finish, Reader, Settings } from '../provider/wire.ts'
+import { thinkSplitter } from '../text/think.ts'
+import { type CallDelta, callReader } from './calls.ts'
+
+interface ChatUsage {
+  prompt_tokens?: number
+  completion_tokens?: number
+  total_tokens?: number
+  prompt_tokens_details?: { cached_tokens?: number; cache_write_tokens?: number } | null
+}
+
+/** Mistral's reasoning models send these in place of a string. */
+interface ContentPart {
+  text?: string
+  thinking?: ContentPart[]
+}
+
+interface ReasoningDetail {
+  type?: string
+  index?: number
+  text?: string
+  summary?: string
+}
+
+interface Delta {
+  content?: string | ContentPart[] | null
+  refusal?: string | null
+  reasoning?: string | null
+  reasoning_content?: string | null
+  reasoning_details?: ReasoningDetail[] | null
+  tool_calls?: CallDelta[] | null
+}
+
+export interface ChatChunk {
+  choices?: { delta?: Delta | null; finish_reason?: string | null; usage?: ChatUsage; error?: unknown }[] | null
+  usage?: ChatUsage | null
+  x_groq?: { usage?: ChatUsage }
+}
+
+const REASONS: Record<string, FinishReason> = { length: 'length', model_length: 'length', content_filter: 'refusal' }
+
+function usageOf(usage: ChatUsage): Usage {
+  const { prompt_tokens: input = 0, completion_tokens = 0, total_tokens = 0, prompt_tokens_details: cache } = usage
+  // Gemini and xAI count reasoning in the total alone.
+  const output = Math.max(completion_tokens, total_tokens - input)
+  return {
+    input,
+    output,
+    cacheRead: cache?.cached_tokens ?? undefined,
+    cacheWrite: cache?.cache_write_tokens ?? undefined,
+  }
+}
+
+/** OpenRouter cuts a block of reasoning into fragments, and sends its signature last. */
+function addDetail(details: ReasoningDetail[], next: ReasoningDetail): void {
+  const last = details.at(-1)
+  if (!last || last.type !== next.type || last.index !== next.index || next.type === 'reasoning.encrypted') {
+    details.push({ ...next })
+    return
+  }
+  const { text, summary, ...rest } = next
+  if (text) last.text = (last.text ?? '') + text
+  if (summary) last.summary = (last.summary ?? '') + summary
+  Object.assign(last, Object.fromEntries(Object.entries(rest).filter(([, value]) => value)))
+}
+
+export function readChat(emit: (event: ModelEvent) => void, settings: Settings): Reader<ChatChunk> {
+  const slots: Slot[] = []
+  const takeCall = callReader(emit, slots)
+  const content = thinkSplitter(emit)
+  const details: ReasoningDetail[] = []
+  let reasoningContent = ''
+  let hasRefused = false
+  let reason: FinishReason | undefined
+  let usage: ChatUsage | undefined
+
+  function takeDelta(delta: Delta): void {
+    const shown = delta.reasoning || delta.reasoning_content
+    if (shown) emit({ type: 'reasoning', text: shown })
+    reasoningContent += delta.reasoning_content ?? ''
+    for (const detail of delta.reasoning_details ?? []) {
+      if (!shown) emit({ type: 'reasoning', text: detail.text ?? detail.summary ?? '' })
+      addDetail(details, detail)
+    }
+    if (typeof delta.content === 'string') content.push(delta.content)
+    else {
+      for (const { text = '', thinking = [] } of delta.content ?? []) {
+        for (const thought of thinking) emit({ type: 'reasoning', text: thought.text ?? '' })
+        content.push(text)
+      }
+    }
+    if (delta.refusal) {
+      hasRefused = true
+      emit({ type: 'text', text: delta.refusal })
+    }
+    delta.tool_calls?.forEach(takeCall)
+  }
+
+  return {
+    take(chunk: ChatChunk): undefined {
+      const choice = chunk.choices?.[0]
+      if (choice?.error) throw failureOf(JSON.stringify(choice))
+      if (choice?.delta) takeDelta(choice.delta)
+      usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage ?? usage
+      const ending = choice?.finish_reason
+      if (!ending) return
+      if (/error|abort|insufficient|malformed/i.test(ending))
+        throw new Failure('provider-error', `ended with ${ending}`)
+      reason = REASONS[ending] ?? reason ?? 'stop'
+    },
+    end(): Finish | undefined {
+      if (!reason) return
+      content.end()
+      if (details.length) slots.unshift({ kind: 'signed', fields: { reasoning_details: details } })
+      // DeepSeek and Kimi want their plain reasoning back beside calls.
+      else if (reasoningContent && slots.length)
+        slots.unshift({ kind: 'signed', fields: { reasoning_content: reasoningContent } })
+      const replay = replayOf(slots, settings)
+      return { type: 'finish', reason: hasRefused ? 'refusal' : reason, usage: usage && usageOf(usage), replay }
+    },
+  }
+}

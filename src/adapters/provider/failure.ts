@@ -1,0 +1,111 @@
+import { AgentError, type AgentErrorCode } from '../../core/error.ts'
+
+/** A failure in the provider's own words, which may quote the key. It never leaves the adapters. */
+export class Failure extends Error {
+  readonly code: AgentErrorCode
+  /** The whole of what the server said, for matching. */
+  readonly detail: string
+  readonly status?: number
+  readonly retryAfterMs?: number
+
+  constructor(code: AgentErrorCode, message: string, detail = '', status?: number, retryAfterMs?: number) {
+    super(message)
+    this.code = code
+    this.detail = detail
+    this.status = status
+    this.retryAfterMs = retryAfterMs
+  }
+}
+
+/** Providers disagree on statuses, and an error inside a stream has none, so the words count too. First match wins. */
+const SIGNS: [AgentErrorCode, statuses: number[], words?: RegExp][] = [
+  ['out-of-credit', [402], /insufficient[_ ](quota|balance|credit)|credit balance|credits are depleted|billing_/i],
+  ['bad-key', [401], /authentication_error|api_key_invalid|(invalid|incorrect)[_ ]api[_ ]key|api key (not val|exp)/i],
+  ['rate-limit', [429], /rate_limit_(error|exceeded)|resource_exhausted/i],
+  [
+    'context-too-long',
+    [413],
+    /context_length_exceeded|maximum (context|prompt) length|(prompt|input) is too long|exceeds? (the )?(available )?context|input token count.{0,30} exceeds|reduce the length of/i,
+  ],
+  [
+    'unknown-model',
+    [],
+    /model_not_found|(invalid|unknown|not a valid) model|"model: |\bmodels?\b[^,]{0,120}(not found|not exist|decommissioned)|no endpoints found for/i,
+  ],
+  ['forbidden', [403], /permission_error/],
+]
+
+interface ErrorBody {
+  error?: ErrorBody | string
+  message?: unknown
+  detail?: unknown
+  code?: unknown
+  metadata?: { raw?: unknown }
+}
+
+function parse(text: string): ErrorBody {
+  try {
+    const body: ErrorBody = [JSON.parse(text)].flat()[0] ?? {}
+    return typeof body.error === 'string' ? { message: body.error } : (body.error ?? body)
+  } catch {
+    return { message: text.trimStart().startsWith('<') ? 'a web page' : text }
+  }
+}
+
+function waitOf(detail: string, headers?: Headers): number | undefined {
+  const header = headers?.get('retry-after') ?? ''
+  const [, amount, unit] = /(?:"retryDelay": ?"|(?:try again|retry) in )([\d.]+) ?(ms|s)/i.exec(detail) ?? []
+  return [
+    Number.parseFloat(headers?.get('retry-after-ms') ?? ''),
+    header ? Number(header) * 1000 : Number.NaN,
+    Math.max(0, Date.parse(header) - Date.now()),
+    Number(amount) * (unit === 's' ? 1000 : 1),
+  ].find((ms) => ms >= 0)
+}
+
+/** Reads an error body: a refused `response`'s, or an event's inside a stream. */
+export function failureOf(body: string, response?: Response): Failure {
+  const error = parse(body)
+  const detail = body.slice(0, 10_000)
+  const status = response?.status ?? (typeof error.code === 'number' ? error.code : undefined)
+  const isRefusal = status ? status >= 400 && status < 500 && ![408, 409].includes(status) : /invalid_/.test(detail)
+  const code =
+    SIGNS.find(([, statuses, words]) => statuses.includes(status ?? 0) || words?.test(detail))?.[0] ??
+    (isRefusal ? 'bad-request' : 'provider-error')
+  // OpenRouter keeps the words of the provider behind it in `metadata.raw`.
+  const words = [error.message ?? error.detail ?? body, error.metadata?.raw ?? []].flat()
+  const message = words.map((part) => (typeof part === 'string' ? part : JSON.stringify(part))).join(' ')
+  return new Failure(code, message, detail, status, waitOf(detail, response?.headers))
+}
+
+export type Advice = Partial<Record<AgentErrorCode, string>>
+
+const ADVICE: Advice = {
+  'bad-key': 'The key was refused. Check apiKey.',
+  'out-of-credit': 'The account is out of credit. Top it up, or raise its limit.',
+  'rate-limit': 'The rate limit was reached. Wait, then try again.',
+  'context-too-long': 'The conversation is too long for the model. Shorten it, or choose a model with more room.',
+  'unknown-model': 'The model is unknown, or closed to this key. Check its name.',
+  forbidden: 'Access was refused. Check what the key is allowed to use.',
+  'bad-request': 'The request was refused. Check baseUrl, the model and its options.',
+  network: 'The server could not be reached. Check the connection and baseUrl, and in a browser that CORS allows it.',
+  stalled: 'The server stopped answering. Try again, or raise stallMs.',
+  'incomplete-stream': 'The reply ended early. Try again.',
+  'provider-error': 'The server failed. Try again.',
+}
+
+/** Makes the error that an app sees: what to do, then what the provider said, with no key in either. */
+export function explain(failure: Failure, who: string, secrets: string[], advice?: Advice): AgentError {
+  const { code, status, retryAfterMs } = failure
+  const said = secrets
+    // A stand-in such as "x" is no secret, and hiding it would shred the message.
+    .filter((secret) => secret.length >= 8)
+    .reduce((text, secret) => text.replaceAll(secret, '[key]'), failure.message)
+    .replace(/\b(sk-|AIza)[\w*-]{8,}/g, '[key]')
+    .slice(0, 600)
+  const quote = [status, said].filter(Boolean).join(': ')
+  return new AgentError(code, `${who}: ${advice?.[code] ?? ADVICE[code]}${quote && ` (${quote})`}`, {
+    cause: Object.assign(new Error(said), { status }),
+    retryAfterMs,
+  })
+}

@@ -1,0 +1,102 @@
+import type { AgentError } from '../../core/error.ts'
+import type { Usage } from '../../core/model/adapter.ts'
+import { requirePositive } from '../../core/positive.ts'
+import { checkOptions, demand } from '../../core/setup.ts'
+
+const EFFORTS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const
+
+export type ReasoningEffort = (typeof EFFORTS)[number]
+
+export interface ProviderOptions {
+  /** Never read from the environment. Default: none, which only a server of your own accepts. */
+  apiKey?: string
+  /** A skill's or an agent's `model` overrides it. Default: the provider's, where it has one. */
+  model?: string
+  /** Default: the provider's. */
+  baseUrl?: string
+  /** Default: the global `fetch`. */
+  fetch?: typeof fetch
+  /** Sent with every request. Default: none. */
+  headers?: Record<string, string>
+  /** The most tokens in a reply, reasoning included. Default: the model's limit, or 32,000 for Anthropic. */
+  maxTokens?: number
+  /** Left out, with a warning, for a model that rejects it. Default: the model's. */
+  temperature?: number
+  /** Left out, with a warning, for a model that rejects it. Default: the model's. */
+  reasoningEffort?: ReasoningEffort
+  /** Further tries after a passing failure, as long as none of the reply has arrived. Default 2. */
+  maxRetries?: number
+  /** Milliseconds without a byte after which a request fails. Default 120,000, or 300,000 for OpenAI and Ollama. */
+  stallMs?: number
+  /** Hears how each request ended; `true` prints it to the console. Default `false`. */
+  log?: boolean | ((entry: RequestLog) => void)
+  /** Lets a key be used in a browser, where every visitor can read it. Default `false`. */
+  dangerouslyAllowBrowser?: boolean
+}
+
+export interface RequestLog {
+  provider: string
+  model: string
+  ms: number
+  usage?: Usage
+  error?: AgentError
+}
+
+const NAMES =
+  'apiKey model baseUrl fetch headers maxTokens# temperature reasoningEffort maxRetries stallMs log dangerouslyAllowBrowser'
+
+export function checkModel(where: string, model: unknown): string {
+  demand(typeof model === 'string' && model.trim(), where, 'give "model" the name of a model.')
+  return model.trim()
+}
+
+export function checkEffort(where: string, effort: ReasoningEffort | undefined): ReasoningEffort | undefined {
+  demand(
+    !effort || EFFORTS.includes(effort),
+    where,
+    `reasoningEffort must be one of ${EFFORTS.join(', ')}, not ${effort}.`,
+  )
+  return effort
+}
+
+/** The key, and the values of headers that look as if they hold one. */
+export const secretsOf = ({ apiKey, headers = {} }: ProviderOptions): string[] =>
+  Object.entries({ ...headers, apiKey })
+    .filter(([name]) => /^authorization$|api-?_?key|secret/i.test(name))
+    .flatMap(([, value]) => value?.trim().replace(/^(bearer|basic) +/i, '') || [])
+
+const isBrowser = (): boolean =>
+  typeof document !== 'undefined' || typeof (globalThis as { importScripts?: unknown }).importScripts === 'function'
+
+export function checkProviderOptions(where: string, options: ProviderOptions, ownNames = ''): void {
+  checkOptions(where, options, `${NAMES} ${ownNames}`)
+  const { apiKey, headers, stallMs, temperature = 0, maxRetries = 0 } = options
+  requirePositive({ stallMs })
+  demand(Number.isFinite(temperature) && temperature >= 0, where, 'temperature must be a number, 0 or more.')
+  demand(Number.isInteger(maxRetries) && maxRetries >= 0, where, 'maxRetries must be a whole number, 0 or more.')
+  // Checked here because `fetch` would quote the faulty value, key and all, in its own error.
+  for (const [name, value] of Object.entries({ ...headers, apiKey: apiKey ?? '' })) {
+    demand(
+      typeof value === 'string' && /^[ -~\xa0-\xff]*$/.test(value.trim()),
+      where,
+      `${name} must be one line of plain text. Copy it again, without line breaks or typographic characters.`,
+    )
+  }
+  demand(
+    options.dangerouslyAllowBrowser || !secretsOf(options).length || !isBrowser(),
+    where,
+    'every visitor can read a key that is used in a browser. Keep the key on a server with ' +
+      "createProxyHandler, and use proxyAdapter here. For a person's own key, pass dangerouslyAllowBrowser: true.",
+  )
+}
+
+/** Takes an address as people paste it: with a closing slash, or with the endpoint's own path. */
+export function checkBaseUrl(where: string, baseUrl: unknown): string {
+  const url = typeof baseUrl === 'string' ? baseUrl.trim() : ''
+  demand(
+    /^(https?:\/\/[^/@?#\s]+(?=\/|$)|(?=\/))[^?#\s]*$/i.test(url),
+    where,
+    'baseUrl must be an address such as http://localhost:8080/v1, without a password or a query.',
+  )
+  return url.replace(/(\/(chat\/completions|responses|messages))?\/*$/, '')
+}

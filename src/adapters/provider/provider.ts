@@ -1,0 +1,124 @@
+import { messageOf } from '../../core/error.ts'
+import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
+import { demand } from '../../core/setup.ts'
+import { backOff } from './backoff.ts'
+import { exchange, type Send } from './exchange.ts'
+import { explain, Failure } from './failure.ts'
+import {
+  checkBaseUrl,
+  checkEffort,
+  checkModel,
+  checkProviderOptions,
+  type ProviderOptions,
+  type ReasoningEffort,
+  type RequestLog,
+  secretsOf,
+} from './options.ts'
+import { readReply } from './reply.ts'
+import type { Settings, Wire } from './wire.ts'
+
+export interface ProviderAdapter extends Adapter {
+  getModel(): string
+  /** Takes effect at the next request. */
+  setModel(model: string): void
+  /** Takes effect at the next request. `undefined` leaves the effort to the model. */
+  setReasoningEffort(effort: ReasoningEffort | undefined): void
+}
+
+function print({ provider, model, ms, usage, error }: RequestLog): void {
+  const { input, cacheWrite = 0, cacheRead = 0, output } = usage ?? {}
+  const tokens = usage && `input ${input}, cache write ${cacheWrite}, cache read ${cacheRead}, output ${output}`
+  console.info(`[frontoffice] ${provider} ${model}, ${ms} ms: ${error?.code ?? tokens ?? 'no token counts'}`)
+}
+
+/** Everything that providers share: set-up checks, retries, concessions, errors and the log. */
+export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: ProviderOptions): ProviderAdapter {
+  checkProviderOptions(wire.name, options, wire.ownOptions)
+  const { maxTokens, temperature, headers = {}, maxRetries = 2, stallMs = wire.defaults.stallMs ?? 120_000 } = options
+  const apiKey = options.apiKey?.trim() || undefined
+  const secrets = secretsOf(options)
+  demand(
+    secrets.length || options.baseUrl || !wire.needsKey,
+    wire.name,
+    'pass an "apiKey". If it comes from an environment variable, check that the variable is set.',
+  )
+  const baseUrl = checkBaseUrl(wire.name, options.baseUrl || wire.defaults.baseUrl)
+  const log = options.log === true ? print : options.log || undefined
+  let ownModel = checkModel(wire.name, options.model || wire.defaults.model)
+  let effort = checkEffort(wire.name, options.reasoningEffort)
+  const conceded = new Map<string, ReadonlySet<string>>()
+
+  /** Spares later requests the same refusal, and tells the developer once that an option has no effect. */
+  function remember({ model, reasoningEffort, without }: Settings): void {
+    const key = `${reasoningEffort} ${model}`
+    const known = conceded.get(key)
+    // A refused replay is one conversation's trouble, not the model's.
+    const lasting = [...without].filter((name) => name !== 'replay' && !known?.has(name))
+    if (lasting.length) conceded.set(key, new Set([...(known ?? []), ...lasting]))
+    for (const name of lasting) {
+      if ({ ...options, reasoningEffort }[name as keyof ProviderOptions] === undefined) continue
+      console.warn(`[frontoffice] ${model} rejects this \`${name}\`, so ${wire.name}() leaves it out.`)
+    }
+  }
+
+  /** Finds something that the server objects to and that this request holds. */
+  function concede(failure: Failure, request: ModelRequest, settings: Settings): Settings | undefined {
+    if (failure.code !== 'bad-request') return
+    const refused = JSON.stringify(wire.write(request, settings))
+    return Object.entries(wire.concessions)
+      .filter(([, words]) => words.test(failure.detail))
+      .map(([name]) => ({ ...settings, without: new Set([...settings.without, name]) }))
+      .find((milder) => JSON.stringify(wire.write(request, milder)) !== refused)
+  }
+
+  async function* stream(request: ModelRequest, { signal }: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
+    const model = request.model || ownModel
+    const started = Date.now()
+    const report = (outcome: Pick<RequestLog, 'usage' | 'error'>): void =>
+      log?.({ provider: wire.name, model, ms: Date.now() - started, ...outcome })
+    const source = `${wire.name}:${model}`
+    const without = conceded.get(`${effort} ${model}`) ?? new Set(wire.neverSent)
+    let settings: Settings = { model, source, without, maxTokens, temperature, reasoningEffort: effort }
+    const address = baseUrl.startsWith('http') ? baseUrl : (globalThis.location?.origin ?? '') + baseUrl
+
+    for (let retries = 0; ; ) {
+      const body = wire.write(request, settings)
+      const send: Send = (fetch, signal) => wire.send(body, { baseUrl: address, apiKey, headers, model, fetch, signal })
+      const batches = exchange(send, signal, { fetch: options.fetch, stallMs })
+      let hasBegun = false
+      try {
+        for await (const events of readReply(batches, wire.read, settings)) {
+          if (!hasBegun) remember(settings)
+          hasBegun = true
+          for (const event of events) {
+            signal.throwIfAborted()
+            if (event.type === 'finish') report({ usage: event.usage })
+            yield event
+          }
+        }
+        return
+      } catch (thrown) {
+        signal.throwIfAborted()
+        const failure = thrown instanceof Failure ? thrown : new Failure('provider-error', messageOf(thrown))
+        const milder = !hasBegun && concede(failure, request, settings)
+        if (milder) settings = milder
+        else if (hasBegun || retries === maxRetries || !(await backOff(failure, retries++, signal))) {
+          const error = explain(failure, `${wire.name} (${model})`, secrets, wire.advice)
+          report({ error })
+          throw error
+        }
+      }
+    }
+  }
+
+  return {
+    stream,
+    getModel: () => ownModel,
+    setModel(model: string): void {
+      ownModel = checkModel(wire.name, model)
+    },
+    setReasoningEffort(next: ReasoningEffort | undefined): void {
+      effort = checkEffort(wire.name, next)
+    },
+  }
+}

@@ -1,0 +1,43 @@
+import type { ModelMessage, ModelRequest, ModelTool } from '../../core/model/adapter.ts'
+import { resultTextOf } from '../provider/messages.ts'
+import { portableSchema } from '../provider/schema.ts'
+
+export const RESULT_TAG = 'tool_result'
+
+const describe = ({ name, description, parameters }: ModelTool): string =>
+  `@${name}: ${description}\nArguments: ${JSON.stringify(portableSchema(parameters))}`
+
+const lesson = (tools: ModelTool[]): string => `# Tools
+
+To use a tool, write a line that holds only @, the tool's name, and its arguments as a JSON object:
+
+@tool_name {"argument": "value"}
+
+The line @callback {"name": "tool_name", "options": {"argument": "value"}} does the same. Write one call a line, as \
+many as you need, and never in a code block. The person does not see these lines. After your calls, stop: the results \
+come in the next message, in <${RESULT_TAG}> tags. Never write a result yourself.
+
+${tools.map(describe).join('\n\n')}`
+
+/** Only a real result may open or close the tag. */
+const defuse = (text: string): string => text.replace(/<(?=\/?tool_result)/gi, '&lt;')
+
+function asText(message: ModelMessage): ModelMessage {
+  if (message.role === 'assistant') {
+    const { text, toolCalls = [], replay } = message
+    const lines = toolCalls.map(({ name, input }) => `@${name} ${JSON.stringify(input)}`)
+    return { role: 'assistant', text: [text, ...lines].filter(Boolean).join('\n'), ...(replay && { replay }) }
+  }
+  if (message.role === 'user') return { ...message, text: defuse(message.text) }
+  const { name, images } = message
+  const text = `<${RESULT_TAG} name="${name}">\n${defuse(resultTextOf(message))}\n</${RESULT_TAG}>`
+  return { role: 'user', text, ...(images && { images }) }
+}
+
+/** The same request for a model without tools. Each message is restated by itself, so history stays append-only. */
+export const toTextRequest = (request: ModelRequest): ModelRequest => ({
+  ...request,
+  system: [request.system, request.tools.length && lesson(request.tools)].filter(Boolean).join('\n\n'),
+  tools: [],
+  messages: request.messages.map(asText),
+})

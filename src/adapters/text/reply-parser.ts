@@ -1,0 +1,122 @@
+import { createId } from '../../core/id.ts'
+import type { ModelEvent } from '../../core/model/adapter.ts'
+import { callSyntax } from './call-syntax.ts'
+import { createCursor, type Parse } from './cursor.ts'
+import { RESULT_TAG } from './prompt.ts'
+
+export interface ReplyParser {
+  /** Returns the events that this text settles. */
+  push(text: string): ModelEvent[]
+  end(): ModelEvent[]
+}
+
+const BLANK = /[ \t\r]/
+
+/** Parts a reply into prose and calls as it streams, reading each character a bounded number of times. */
+export function replyParser(toolNames: string[]): ReplyParser {
+  const cursor = createCursor()
+  const events: ModelEvent[] = []
+  /** Held until more prose follows, so that a call leaves no gap behind. */
+  let space = ''
+  let hasSpoken = false
+  let isAfterCall = false
+
+  function say(words: string): void {
+    const text = space + words
+    const last = events.at(-1)
+    if (last?.type === 'text') last.text += text
+    else if (text) events.push({ type: 'text', text })
+    space = ''
+    hasSpoken = true
+    isAfterCall = false
+  }
+
+  function open(name: string): (json: string) => void {
+    const id = createId()
+    return (json) => {
+      const last = events.at(-1)
+      if (last?.type === 'tool-call' && last.id === id) last.json += json
+      else events.push({ type: 'tool-call', id, name, json })
+    }
+  }
+
+  const { readCall, readTaggedCall } = callSyntax(cursor, toolNames, open)
+
+  /** Drops the punctuation that closes a call, and keeps the wider of the spaces around it. */
+  function* closeCall(): Parse {
+    yield* cursor.takeWhile(/[()}\];.,*]/)
+    let after = yield* cursor.takeWhile(/\s/)
+    if (yield* cursor.skip('</tool_call>')) after += yield* cursor.takeWhile(/\s/)
+    const isNewLine = after.includes('\n')
+    space = !hasSpoken ? '' : space.includes('\n') || !isNewLine ? space || after : after
+    isAfterCall = true
+  }
+
+  /** Passes a fenced block through, up to and including its closing fence. */
+  function* readFence(fence: string): Parse {
+    const mark = fence.startsWith('`') ? /`/ : /~/
+    for (let isClosing = false; !isClosing && (yield* cursor.peek()); ) {
+      const character = cursor.take()
+      say(character)
+      if (character !== '\n') continue
+      say(yield* cursor.takeWhile(BLANK))
+      const run = yield* cursor.takeWhile(mark)
+      say(run + (yield* cursor.takeWhile(BLANK)))
+      isClosing = run.length >= fence.length && /^\n?$/.test(yield* cursor.peek())
+    }
+  }
+
+  function* readReply(): Parse {
+    let isLineStart = true
+    let hasCalled = false
+    let previous = ''
+    /** The backticks that opened inline code on this line. */
+    let code = ''
+    for (let next = yield* cursor.peek(); next; next = yield* cursor.peek()) {
+      if (/\s/.test(next)) {
+        previous = cursor.take()
+        space += previous
+        if (next === '\n') [isLineStart, code] = [true, '']
+        continue
+      }
+      if (!code && (isLineStart || next === '@' || next === '<')) {
+        // A model that writes its own results has stopped waiting for the real ones: the rest is made up.
+        if (hasCalled && (yield* cursor.skip(`<${RESULT_TAG}`))) return
+        const isCall: boolean =
+          next === '<' ? yield* readTaggedCall() : !/[\w/]/.test(previous) && (yield* readCall(isLineStart))
+        if (isCall) {
+          yield* closeCall()
+          isLineStart = hasCalled = true
+          previous = ''
+          continue
+        }
+      }
+      const isMark = next === '`' || next === '~'
+      const run = isMark ? yield* cursor.takeWhile(next === '`' ? /`/ : /~/) : cursor.take()
+      say(run)
+      if (isLineStart && run.length >= 3) yield* readFence(run)
+      else if (next === '`') code = code === run ? '' : code || run
+      isLineStart = false
+      previous = next
+    }
+    if (!isAfterCall) say('')
+  }
+
+  const reply = readReply()
+  let isOver = false
+  function advance(): ModelEvent[] {
+    isOver = !!reply.next().done
+    return events.splice(0)
+  }
+
+  return {
+    push(text: string): ModelEvent[] {
+      if (!isOver) cursor.add(text)
+      return advance()
+    },
+    end(): ModelEvent[] {
+      cursor.close()
+      return advance()
+    },
+  }
+}

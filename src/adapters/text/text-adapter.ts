@@ -1,0 +1,54 @@
+import { AgentError, toAgentError } from '../../core/error.ts'
+import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
+import { demand } from '../../core/setup.ts'
+import { unlessAborted } from '../../core/waiting.ts'
+import { thinkSplitter } from './think.ts'
+import { withTextTools } from './with-text-tools.ts'
+
+type Reply = string | AsyncIterable<string>
+
+/** Gets a request of user and assistant messages only, with the tools explained in `system`. */
+export type WriteReply = (request: ModelRequest, options: { signal: AbortSignal }) => Reply | Promise<Reply>
+
+async function* piecesOf(reply: Reply): AsyncGenerator<string> {
+  const isStream = typeof reply === 'object' && !!reply?.[Symbol.asyncIterator]
+  for await (const piece of isStream ? reply : [reply]) {
+    if (typeof piece !== 'string') {
+      throw new AgentError('invalid-setup', `The function given to textAdapter must give text, not ${typeof piece}.`)
+    }
+    yield piece
+  }
+}
+
+/** Makes an adapter, tools included, from one function that returns the reply, whole or in pieces. */
+export function textAdapter(write: WriteReply): Adapter {
+  demand(typeof write === 'function', 'textAdapter', 'pass a function that returns the reply to a request.')
+
+  async function* stream(request: ModelRequest, { signal }: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
+    const ready: ModelEvent[] = []
+    const splitter = thinkSplitter((event) => ready.push(event))
+    let pieces: AsyncGenerator<string> | undefined
+    try {
+      signal.throwIfAborted()
+      pieces = piecesOf(await unlessAborted(write(request, { signal }), signal))
+      for (
+        let next = await unlessAborted(pieces.next(), signal);
+        !next.done;
+        next = await unlessAborted(pieces.next(), signal)
+      ) {
+        splitter.push(next.value)
+        yield* ready.splice(0)
+      }
+    } catch (thrown) {
+      signal.throwIfAborted()
+      throw toAgentError(thrown, 'provider-error')
+    } finally {
+      pieces?.return(undefined).catch(() => {})
+    }
+    splitter.end()
+    yield* ready
+    yield { type: 'finish', reason: 'stop' }
+  }
+
+  return withTextTools<Adapter>({ stream })
+}

@@ -1,0 +1,6 @@
+export { type OpenAICompatibleOptions, openaiCompatible } from './adapters/chat/compatible.ts'
+export { type OllamaOptions, ollama } from './adapters/chat/ollama.ts'
+export { type OpenRouterOptions, openrouter } from './adapters/chat/openrouter.ts'
+export type { ProviderOptions, ReasoningEffort, RequestLog } from './adapters/provider/options.ts'
+export type { ProviderAdapter } from './adapters/provider/provider.ts'
+export { openai } from './adapters/responses/openai.ts'

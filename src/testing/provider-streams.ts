@@ -1,0 +1,151 @@
+import type { Usage } from '../core/model/adapter.ts'
+
+export interface ProviderReply {
+  /** Sent signed, where the format has signatures. Default: none. */
+  reasoning?: string
+  /** Default: none. */
+  text?: string
+  /** Default: none. */
+  toolCalls?: { name: string; input?: object }[]
+  /** Default: 10 in and 5 out. */
+  usage?: Pick<Usage, 'input' | 'output' | 'cacheRead'>
+  /** `length` reaches the token limit, `cut` ends the body early, and `stall` falls silent. Default: a proper end. */
+  ending?: 'length' | 'cut' | 'stall'
+}
+
+interface Reply extends Required<Pick<ProviderReply, 'reasoning' | 'text'>> {
+  calls: { id: string; name: string; input: object; json: string }[]
+  usage: Required<NonNullable<ProviderReply['usage']>>
+  signature: string
+  isTooLong: boolean
+}
+
+/** A reply's events, and apart from them those that end it. */
+type Events = [body: object[], end: object[]]
+
+const piecesOf = (text: string): string[] => text.match(/.{1,8}/gsu) ?? []
+
+function chat({ reasoning, text, calls, usage, signature, isTooLong }: Reply): Events {
+  const chunk = (delta: object, finish_reason?: string): object => ({ choices: [{ index: 0, delta, finish_reason }] })
+  const detail = (fields: object): object => ({ reasoning_details: [{ type: 'reasoning.text', index: 0, ...fields }] })
+  const body = [
+    ...piecesOf(reasoning).map((piece) => ({ reasoning: piece, ...detail({ text: piece }) })),
+    ...(reasoning ? [detail({ signature })] : []),
+    ...piecesOf(text).map((content) => ({ content })),
+    ...calls.flatMap(({ id, name, json }, index) => [
+      { tool_calls: [{ index, id, type: 'function', function: { name, arguments: '' } }] },
+      ...piecesOf(json).map((piece) => ({ tool_calls: [{ index, function: { arguments: piece } }] })),
+    ]),
+  ]
+  const prompt_tokens_details = { cached_tokens: usage.cacheRead }
+  return [
+    body.map((delta) => chunk(delta)),
+    [
+      chunk({}, isTooLong ? 'length' : calls.length ? 'tool_calls' : 'stop'),
+      { choices: [], usage: { prompt_tokens: usage.input, completion_tokens: usage.output, prompt_tokens_details } },
+    ],
+  ]
+}
+
+function responses({ reasoning, text, calls, usage, signature, isTooLong }: Reply): Events {
+  const summary = [{ type: 'summary_text', text: reasoning }]
+  const items: [item: object, deltaType: string, streamed: string][] = [
+    [{ type: 'reasoning', id: 'rs_1', summary, encrypted_content: signature }, 'reasoning_summary_text', reasoning],
+    [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }, 'output_text', text],
+    ...calls.map(({ id, name, json }): [object, string, string] => [
+      { type: 'function_call', call_id: id, name, arguments: json },
+      'function_call_arguments',
+      json,
+    ]),
+  ]
+  const body = items
+    .filter(([, , streamed]) => streamed)
+    .flatMap(([item, type, streamed], output_index) => [
+      { type: 'response.output_item.added', output_index, item },
+      ...piecesOf(streamed).map((delta) => ({ type: `response.${type}.delta`, output_index, delta })),
+      { type: 'response.output_item.done', output_index, item },
+    ])
+  const input_tokens_details = { cached_tokens: usage.cacheRead }
+  const response = { usage: { input_tokens: usage.input, output_tokens: usage.output, input_tokens_details } }
+  return [body, [{ type: isTooLong ? 'response.incomplete' : 'response.completed', response }]]
+}
+
+function anthropic({ reasoning, text, calls, usage, signature, isTooLong }: Reply): Events {
+  const thoughts: object[] = piecesOf(reasoning).map((thinking) => ({ type: 'thinking_delta', thinking }))
+  const blocks: [block: object, deltas: object[]][] = [
+    [{ type: 'thinking', thinking: '' }, reasoning ? [...thoughts, { type: 'signature_delta', signature }] : []],
+    [{ type: 'text', text: '' }, piecesOf(text).map((piece) => ({ type: 'text_delta', text: piece }))],
+    ...calls.map(({ id, name, json }): [object, object[]] => [
+      { type: 'tool_use', id, name, input: {} },
+      piecesOf(json).map((partial_json) => ({ type: 'input_json_delta', partial_json })),
+    ]),
+  ]
+  const body = blocks
+    .filter(([, deltas]) => deltas.length)
+    .flatMap(([content_block, deltas], index) => [
+      { type: 'content_block_start', index, content_block },
+      ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
+      { type: 'content_block_stop', index },
+    ])
+  const message = { usage: { input_tokens: usage.input - usage.cacheRead, cache_read_input_tokens: usage.cacheRead } }
+  const stop_reason = isTooLong ? 'max_tokens' : calls.length ? 'tool_use' : 'end_turn'
+  return [
+    [{ type: 'message_start', message }, ...body],
+    [
+      { type: 'message_delta', delta: { stop_reason }, usage: { output_tokens: usage.output } },
+      { type: 'message_stop' },
+    ],
+  ]
+}
+
+function gemini({ reasoning, text, calls, usage, signature, isTooLong }: Reply): Events {
+  const signed = reasoning ? { thoughtSignature: signature } : undefined
+  const parts = [
+    ...piecesOf(reasoning).map((piece) => ({ text: piece, thought: true })),
+    ...piecesOf(text).map((piece) => ({ text: piece })),
+    ...calls.map(({ name, input }, index) => ({ functionCall: { name, args: input }, ...(!index && signed) })),
+    ...(calls.length ? [] : [{ text: '', ...signed }]),
+  ]
+  const usageMetadata = {
+    promptTokenCount: usage.input,
+    candidatesTokenCount: usage.output,
+    cachedContentTokenCount: usage.cacheRead,
+  }
+  return [
+    parts.map((part) => ({ candidates: [{ content: { role: 'model', parts: [part] } }] })),
+    [{ candidates: [{ finishReason: isTooLong ? 'MAX_TOKENS' : 'STOP' }], usageMetadata }],
+  ]
+}
+
+const FORMATS: [path: RegExp, write: (reply: Reply) => Events][] = [
+  [/\/chat\/completions$/, chat],
+  [/\/responses$/, responses],
+  [/\/messages$/, anthropic],
+  [/:streamGenerateContent$/, gemini],
+]
+
+/** Finds how replies are written at `path`. A reply's `turn` makes its ids and its signature its own. */
+export function streamWriterFor(path: string): ((reply: ProviderReply, turn: number) => string) | undefined {
+  const write = FORMATS.find(([pattern]) => pattern.test(path))?.[1]
+  if (!write) return
+  return ({ reasoning = '', text = '', toolCalls = [], usage, ending }, turn) => {
+    const [body, end] = write({
+      reasoning,
+      text,
+      calls: toolCalls.map(({ name, input = {} }, index) => ({
+        id: `call_${turn}_${index}`,
+        name,
+        input,
+        json: JSON.stringify(input),
+      })),
+      usage: { input: 10, output: 5, cacheRead: 0, ...usage },
+      signature: `signature-${turn}`,
+      isTooLong: ending === 'length',
+    })
+    const isWhole = !ending || ending === 'length'
+    const events = (isWhole ? [...body, ...end] : body).map(
+      (event) => `${'type' in event ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`,
+    )
+    return events.join('') + (isWhole && write === chat ? 'data: [DONE]\n\n' : '')
+  }
+}

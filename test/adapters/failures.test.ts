@@ -1,0 +1,106 @@
+import { anthropic } from 'frontoffice/anthropic'
+import { openaiCompatible } from 'frontoffice/openai'
+import { scriptedFetch } from 'frontoffice/testing'
+import { afterEach, expect, test, vi } from 'vitest'
+import { ask, providers, refusal, sse } from './replies.ts'
+
+afterEach(() => {
+  vi.useRealTimers()
+  vi.restoreAllMocks()
+})
+
+const failWith = async (name, step) =>
+  (await ask(providers[name]({ fetch: scriptedFetch([step]), maxRetries: 0 }))).error
+const quota = 'You exceeded your current quota, please check your plan and billing details.'
+
+test.each([
+  ['out-of-credit', 'openai', 429, { error: { message: quota, code: 'insufficient_quota' } }],
+  ['out-of-credit', 'anthropic', 400, { error: { message: 'Your credit balance is too low' } }],
+  ['out-of-credit', 'openrouter', 402, { error: { message: 'More credits are needed' } }],
+  ['rate-limit', 'gemini', 429, { error: { message: quota, status: 'RESOURCE_EXHAUSTED' } }],
+  ['bad-key', 'gemini', 400, [{ error: { message: 'API key not valid.', status: 'INVALID_ARGUMENT' } }]],
+  ['unknown-model', 'openai', 404, { error: { message: 'The model `x` does not exist', code: 'model_not_found' } }],
+  ['unknown-model', 'anthropic', 404, { error: { type: 'not_found_error', message: 'model: claude-x' } }],
+  ['unknown-model', 'gemini', 404, { error: { message: 'models/gemini-9.1 is not found for API version v1beta' } }],
+  ['unknown-model', 'openrouter', 400, { error: { message: 'a/b is not a valid model ID' } }],
+  ['unknown-model', 'ollama', 404, { error: { message: "model 'nope' not found" } }],
+  ['context-too-long', 'anthropic', 400, { error: { message: 'prompt is too long: 250000 tokens > 200000 maximum' } }],
+  ['context-too-long', 'openai', 400, { error: { message: 'Too much', code: 'context_length_exceeded' } }],
+  ['context-too-long', 'gemini', 400, { error: { message: 'The input token count (2000000) exceeds the maximum' } }],
+  ['context-too-long', 'openaiCompatible', 400, { message: "This model's maximum context length is 4096 tokens" }],
+  ['context-too-long', 'openaiCompatible', 400, { error: { message: 'request exceeds the available context size' } }],
+  ['forbidden', 'openai', 403, { error: { message: 'Country not supported' } }],
+  ['bad-request', 'openaiCompatible', 404, { detail: 'Not Found' }],
+])('%s: %s answers %i with %j', async (code, name, status, body) => {
+  const error = await failWith(name, Response.json(body, { status }))
+  expect(error.code).toBe(code)
+  expect(error.message).toContain(/"(?:message|detail)":"([^"]+)/.exec(JSON.stringify(body))[1])
+})
+
+test('a wait is read from any of the places where providers put it', async () => {
+  const waits = [
+    refusal(429, 'Slow down', { 'retry-after-ms': '1500', 'retry-after': '2' }),
+    Response.json({ error: { message: 'Slow down', details: [{ retryDelay: '1.5s' }] } }, { status: 429 }),
+    sse({ type: 'error', code: 'rate_limit_exceeded', message: 'Please try again in 1500ms.' }),
+  ]
+  for (const step of waits)
+    expect(await failWith('openai', step)).toMatchObject({ code: 'rate-limit', retryAfterMs: 1500 })
+})
+
+test('an address that serves a page or plain JSON is blamed on baseUrl', async () => {
+  for (const body of ['<!doctype html><title>App</title>', '{"choices":[]}']) {
+    expect((await failWith('openaiCompatible', new Response(body))).message).toMatch(/baseUrl.*no event stream/)
+  }
+})
+
+test('an error sent as plain JSON under status 200 keeps its meaning', async () => {
+  expect((await failWith('openrouter', Response.json({ error: { code: 402, message: 'Pay' } }))).code).toBe(
+    'out-of-credit',
+  )
+})
+
+test('a refusal that names an option which was never sent is not tried again', async () => {
+  const fetch = scriptedFetch([refusal(400, 'temperature is wrong'), 'Hi'])
+  expect((await ask(providers.openai({ fetch }))).error.code).toBe('bad-request')
+})
+
+test('retries wait longer each time, with jitter, and an overload inside a stream is retried too', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] })
+  vi.spyOn(Math, 'random').mockReturnValue(0.5)
+  const times = []
+  const step = (answer) => () => times.push(Date.now()) && answer
+  const overloaded = sse({ type: 'error', error: { type: 'overloaded_error', message: 'Overloaded' } })
+  const reply = ask(
+    providers.gemini({ fetch: scriptedFetch([step(new TypeError('Reset')), step(overloaded), step('Hi')]) }),
+  )
+  while (times.length < 3) await vi.advanceTimersByTimeAsync(10)
+  expect((await reply).text).toBe('Hi')
+  expect(times[1] - times[0]).toBeGreaterThanOrEqual(500)
+  expect(times[2] - times[1]).toBeGreaterThanOrEqual(1000)
+})
+
+test('an abort ends the wait between tries', async () => {
+  const stop = new AbortController()
+  const fetch = scriptedFetch([refusal(429, 'Slow down', { 'retry-after': '20' }), 'Hi'])
+  const reply = ask(providers.gemini({ fetch }), {}, stop.signal)
+  await vi.waitUntil(() => fetch.requests.length)
+  stop.abort()
+  expect((await reply).error).toBe(stop.signal.reason)
+})
+
+test('a missing key, model or address is named at once', () => {
+  expect(() => anthropic({ apiKey: undefined })).toThrow(/pass an "apiKey"/)
+  expect(() => openaiCompatible({ baseUrl: 'https://x.test/v1' })).toThrow(/give "model"/)
+  expect(() => openaiCompatible({ model: 'm' })).toThrow(/baseUrl/)
+})
+
+test.each([
+  ['openaiCompatible', ' https://x.test/v1/chat/completions ', 'https://x.test/v1/chat/completions'],
+  ['ollama', 'http://box.test:11434/', 'http://box.test:11434/v1/chat/completions'],
+  ['ollama', 'http://box.test:11434/v1', 'http://box.test:11434/v1/chat/completions'],
+  ['anthropic', 'https://x.test/v1', 'https://x.test/v1/messages'],
+])('%s takes the pasted address %j, and a key with a line break after it', async (name, baseUrl, url) => {
+  const fetch = scriptedFetch(['Hi'])
+  await ask(providers[name]({ fetch, baseUrl, apiKey: 'pasted-key\n' }))
+  expect(fetch.requests).toMatchObject([{ url, headers: { authorization: 'Bearer pasted-key' } }])
+})
