@@ -25,7 +25,7 @@ export interface ProxyHandlerOptions {
   maxBodyBytes?: number
   /** Ends a reply as cut off once its text, reasoning and tool calls pass this many characters. Default 500,000. */
   maxReplyChars?: number
-  /** Milliseconds between keep-alives. Default 15,000. */
+  /** Milliseconds between keep-alives. Default 5,000, as Bun closes a connection that is idle for 10 s. */
   keepAliveMs?: number
   /** Milliseconds in which the model sends nothing, or the client reads nothing, that end a reply. Default 600,000. */
   stallMs?: number
@@ -67,7 +67,7 @@ const log = (error: AgentError): void => console.error(`frontoffice proxy: ${err
 
 export function settle(options: ProxyHandlerOptions): Settings {
   const { adapter, models = {}, authorize, onError = log } = options
-  const { maxBodyBytes = 20 * 2 ** 20, maxReplyChars = 500_000, keepAliveMs = 15_000, stallMs = 600_000 } = options
+  const { maxBodyBytes = 20 * 2 ** 20, maxReplyChars = 500_000, keepAliveMs = 5000, stallMs = 600_000 } = options
   if (typeof authorize !== 'function') {
     throw new AgentError('invalid-setup', "createProxyHandler needs authorize, a function that returns the user's id.")
   }
