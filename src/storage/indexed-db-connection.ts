@@ -8,7 +8,7 @@ export interface Connection {
   close(): Promise<void>
 }
 
-export function toStorageError(cause: unknown): AgentError {
+function toStorageError(cause: unknown): AgentError {
   if (cause instanceof AgentError) return cause
   const name = (cause as Error | null)?.name
   // Chromium's word for a large value whose file is gone.

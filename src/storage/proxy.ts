@@ -13,10 +13,29 @@ function toStorageError(thrown: unknown): AgentError {
   return new AgentError(code, cause.message, { cause, retryAfterMs: cause.retryAfterMs })
 }
 
+/** Browsers allow 64 kB of `keepalive` requests at a time, and a character takes up to three bytes. */
+const KEEPALIVE_CHARS = 21_000
+
+/** Lets the small saves of a hidden page finish even if the page is being closed. */
+function outlastingThePage(send: ProxyOptions['fetch']): typeof fetch {
+  let inFlight = 0
+  return async (url, init) => {
+    const { length } = String(init?.body)
+    const keepalive = Boolean(globalThis.document?.hidden) && inFlight + length <= KEEPALIVE_CHARS
+    if (keepalive) inFlight += length
+    try {
+      return await (send ?? fetch)(url, { ...init, keepalive })
+    } finally {
+      if (keepalive) inFlight -= length
+    }
+  }
+}
+
 /** Keeps conversations in the `memory` of `createProxyHandler`, so that they follow a user across devices. */
 export function proxyMemory(options: ProxyOptions): Memory {
   const followers = new Map<string, Follower>()
   const listeners = createListeners(followerOf)
+  const calling = { ...options, fetch: outlastingThePage(options.fetch) }
 
   /** Starts or stops the scope's subscription, as its listeners require. */
   function followerOf(scope: string): Follower | undefined {
@@ -36,7 +55,7 @@ export function proxyMemory(options: ProxyOptions): Memory {
 
   async function send<Value>(call: MemoryCall): Promise<Value> {
     try {
-      for await (const { type, value } of callProxy<MemoryResult<Value>>(options, call, undefined, MEMORY_HEADER)) {
+      for await (const { type, value } of callProxy<MemoryResult<Value>>(calling, call, undefined, MEMORY_HEADER)) {
         if (type === 'result') return value
       }
       throw new Error(`${options.url} gave no result. Check that it is the proxy.`)

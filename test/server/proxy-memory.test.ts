@@ -93,3 +93,15 @@ test('a store without subscribe is followed by polling', async () => {
   await other.delete(keyOf('deleted'))
   await waitFor(() => expect(heard).toEqual([{ id: 'deleted' }]))
 })
+
+test("a hidden page's small saves outlast it, within the browser's quota", async () => {
+  vi.stubGlobal('document', { hidden: true })
+  onTestFinished(() => vi.unstubAllGlobals())
+  const proxy = createProxy({ memory: inMemory() })
+  const fetch = vi.fn(proxy.fetch)
+  const memory = proxy.memoryOf('ada', { fetch })
+  const append = (id) => memory.append(keyOf(id), undefined, changeOf({ head: 'x'.repeat(15_000) }))
+  await Promise.all([append('a'), append('b')])
+  await append('c')
+  expect(fetch.mock.calls.map(([, init]) => init.keepalive)).toEqual([true, false, true])
+})

@@ -170,3 +170,11 @@ test('lets another tab delete the database', async () => {
   await promisifyRequest(indexedDB.deleteDatabase(name))
   expect(await memory.load(keyOf('a'))).toBeUndefined()
 })
+
+test('locks that the browser refuses hold up nobody', async () => {
+  vi.stubGlobal('navigator', { locks: { request: async () => failWith('SecurityError')() } })
+  onTestFinished(() => vi.unstubAllGlobals())
+  const { presence } = open()
+  expect(await presence.hold('turn')).toBeTypeOf('function')
+  await expect(presence.released('turn')).resolves.toBeUndefined()
+})
