@@ -1,3 +1,5 @@
+export { callTool } from './testing/call-tool.ts'
 export { type ContractCheck, memoryContract } from './testing/memory-contract.ts'
 export type { ProviderReply } from './testing/provider-streams.ts'
+export * from './testing/scripted-adapter.ts'
 export { type FetchStep, type ProviderRequest, type ScriptedFetch, scriptedFetch } from './testing/scripted-fetch.ts'

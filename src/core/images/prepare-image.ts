@@ -1,5 +1,5 @@
-import { AgentError } from '../error.ts'
 import { createId } from '../id.ts'
+import { fetched } from '../waiting.ts'
 import type { ChatImage, ImageInput } from './image.ts'
 
 // A private copy of each result, found by id so that `{ ...image, description }` is known too. It lives as long as the
@@ -16,9 +16,7 @@ export async function prepareImage(input: ImageInput): Promise<ChatImage> {
   const given: Partial<ChatImage & { image: Blob; imageBase64: string; imageDescription: string }> = Object(input)
   let copy = copiesById.get(given.id as string)?.deref()
   if (!copy || copy.base64 !== given.base64) {
-    const { convert } = await import('./convert.ts').catch((cause) => {
-      throw new AgentError('network', 'The image could not be added. Check your connection and reload.', { cause })
-    })
+    const { convert } = await fetched(import('./convert.ts'))
     // Bun's Blob has an `image` method, so a Blob is told apart first.
     const source = 'arrayBuffer' in given ? (given as Blob) : (given.image ?? given.imageBase64 ?? given.base64)
     copy = { id: createId(), ...(await convert(source)) }

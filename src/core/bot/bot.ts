@@ -1,0 +1,220 @@
+import type { AgentError } from '../error.ts'
+import { createEvents, type Emit } from '../events.ts'
+import { schemaSupport } from '../form/form.ts'
+import { createId } from '../id.ts'
+import type { LoopEvents } from '../loop/agent.ts'
+import { createConversation } from '../loop/conversation.ts'
+import { blankConversation, createConversationStore, type LastingState } from '../loop/conversation-state.ts'
+import { recover } from '../loop/wind-down.ts'
+import { DEFAULT_SCOPE, type Memory } from '../memory/memory.ts'
+import { createSaving } from '../memory/saving.ts'
+import { checkSnapshot, fromSnapshot, lastingPart, toSnapshot } from '../memory/snapshot.ts'
+import { mapValues } from '../plain-data.ts'
+import { andThen, type MaybePromise } from '../waiting.ts'
+import type { Bot, BotEvents, BotLastingState, Skill, SkillInstance } from './contract.ts'
+import type { createEngine, Engine } from './engine.ts'
+import type { BotSettings } from './options.ts'
+import { type BotParts, createRepertoire, OWN, type Repertoire } from './repertoire.ts'
+import { createSkillInstance } from './skill-instance.ts'
+import { openingMessages, toUserMessage } from './user-message.ts'
+
+/** What the React binding needs of a bot beyond its public face. */
+export interface Backstage {
+  repertoire: Repertoire
+  settings(): BotSettings
+  /** Takes the options of a later render. Nothing restarts. */
+  configure(settings: BotSettings): void
+  report(error: AgentError | undefined): void
+}
+
+const backstages = new WeakMap<object, Backstage>()
+
+export const backstageOf = (bot: object): Backstage => backstages.get(bot) as Backstage
+
+export interface BotSupplies {
+  /** `createBot` has the engine at hand. The hooks fetch it after the first paint, which does not need it. */
+  engine(): MaybePromise<typeof createEngine>
+  /** Saves the bot even if its settings name no memory. */
+  defaultMemory?(): Promise<Memory>
+}
+
+export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
+  const { id = createId(), scope = DEFAULT_SCOPE } = first
+  const isSaved = !!(first.memory ?? supplies.defaultMemory)
+  let settings = first
+  let opening: BotLastingState = {
+    ...blankConversation(),
+    messages: openingMessages(first),
+    skill: undefined,
+    forms: {},
+    models: {},
+  }
+  let engine: Engine | undefined
+  const lacksSchemaSupport = (): boolean => !!settings.stateSchema && !schemaSupport.rulesFor
+  const store = createConversationStore(opening, !isSaved && !lacksSchemaSupport())
+  const { set, ...readonlyStore } = store
+  const { getState } = store
+  const { on, emit } = createEvents<BotEvents>()
+
+  const censor = (lasting: LastingState): BotLastingState => ({
+    ...(lasting as BotLastingState),
+    forms: mapValues(getState().forms, (_, owner) => formOf(owner).storable()),
+  })
+
+  const didRestore = (isFirst: boolean): Promise<unknown> =>
+    Promise.all(Object.keys(getState().forms).map((owner) => formOf(owner).rules()?.didRestore(isFirst)))
+
+  const saving = isSaved
+    ? createSaving(
+        {
+          key: { scope, id },
+          label: () => ({ agentType: 'bot', agentName: settings.name ?? 'bot' }),
+          store,
+          opening: () => opening,
+          censor,
+          halt: () => conversation.halt(),
+          didRestore,
+        },
+        async () => {
+          // Nothing may be stored before it is known which fields must not be.
+          if (lacksSchemaSupport()) await getEngine()
+          return settings.memory ?? (supplies.defaultMemory?.() as Promise<Memory>)
+        },
+      )
+    : undefined
+
+  const getEngine = (): MaybePromise<Engine> =>
+    engine ??
+    andThen(supplies.engine(), (create) => {
+      engine ??= create(parts, repertoire, conversation)
+      return engine
+    })
+
+  async function load(): Promise<void> {
+    // If the engine cannot be fetched, the first turn tries again and reports it.
+    const fetching = Promise.allSettled([getEngine()])
+    if (saving) await saving.load()
+    else if (!getState().isLoaded) await fetching.then(() => set({ isLoaded: true }))
+  }
+
+  function whenLoaded<Result>(act: () => MaybePromise<Result>): MaybePromise<Result> {
+    const loading = load()
+    return getState().isLoaded ? act() : loading.then(act)
+  }
+
+  const withEngine = <Result>(act: (engine: Engine) => MaybePromise<Result>): MaybePromise<Result> =>
+    whenLoaded(() => andThen(getEngine(), act))
+
+  const parts: BotParts = {
+    store,
+    emit,
+    whenLoaded,
+    settings: () => settings,
+    bot: () => bot,
+    save: () => saving?.flush(),
+  }
+  const repertoire = createRepertoire(parts)
+  const { active, formOf, jobOf, targetOf } = repertoire
+  const conversation = createConversation(
+    store,
+    (turn) => withEngine(({ run }) => run(turn)),
+    emit as Emit<LoopEvents>,
+    saving,
+  )
+  const own = createSkillInstance(parts, repertoire, OWN)
+  const instances = new Map<string, SkillInstance>([[OWN, own]])
+
+  const bot: Bot = {
+    on,
+    store: readonlyStore,
+    get ready() {
+      return load()
+    },
+    async sendMessage(input, onReply) {
+      const form = targetOf(active())
+      // A draft that was left without a blur, by a reload say, is part of what the person is sending.
+      if (!form.mood().editing && form.rules()?.isBeingTyped()) void form.rules()?.review(true)
+      return conversation.send(toUserMessage(input), onReply)
+    },
+    stop: conversation.stop,
+    retry: () => conversation.resume(),
+    editMessage: async (messageId, text) => withEngine(({ replay }) => replay(messageId, text ?? '')),
+    regenerate: async (messageId) => withEngine(({ replay }) => replay(messageId)),
+    removeQueued: conversation.unqueue,
+    setDraft: (draft) => set({ draft }),
+    getApprovals: () => getState().approvals,
+    approve: async (callId) => whenLoaded(() => conversation.decide(callId, { approved: true })),
+    deny: async (callId, reason) => whenLoaded(() => conversation.decide(callId, { approved: false, reason })),
+    answer: async (callId, answer) => withEngine((engine) => engine.answer(callId, answer)),
+    getIsDone: () => !!jobOf(active()).record().isDone,
+    markAsDone: () => void whenLoaded(() => jobOf(active()).setDone(true)),
+    clearMessageHistory: () =>
+      void whenLoaded(() => {
+        conversation.stop()
+        set({ messages: [], queued: [], streaming: undefined, error: undefined, doubtfulTools: [] })
+      }),
+    getState: own.getState,
+    updateState: own.updateState,
+    getUsage: () => getState().usage,
+    setSkill(definition, { state, respond } = {}) {
+      repertoire.learn(definition)
+      schemaSupport.check?.('setSkill', { ...definition, state } as Skill)
+      const swap = (): MaybePromise<unknown> => {
+        const isMidTurn = getState().isWorking
+        set({ skill: definition.name })
+        for (const form of [jobOf(definition), targetOf(definition)]) form.setDone(false)
+        // A value that does not fit stays in the form as a draft, with its error.
+        const filling = state && (async () => jobOf(definition).update(state))().catch(() => {})
+        emit('did-set-skill', { skill: definition.name })
+        return andThen<unknown, unknown>(filling, () => {
+          // A failure to speak is in the store's `error`. It must not fail the tool or `onDone` that swapped.
+          const speaking = respond && conversation.speak().catch(() => {})
+          // Whoever swaps during a turn is part of it, and would wait for itself.
+          return (!isMidTurn && speaking) || saving?.flush()
+        })
+      }
+      return Promise.resolve(whenLoaded(swap)).then(() => {})
+    },
+    skill(definition) {
+      if (definition && !repertoire.find(definition.name)) repertoire.learn(definition)
+      const owner = (definition ?? active())?.name ?? OWN
+      if (!instances.has(owner)) instances.set(owner, createSkillInstance(parts, repertoire, owner))
+      return instances.get(owner) as never
+    },
+    serialize: () => JSON.parse(JSON.stringify(toSnapshot(censor(lastingPart(getState(), opening))))),
+    unserialize(snapshot) {
+      checkSnapshot(snapshot)
+      const restored = lastingPart({ ...opening, ...fromSnapshot(structuredClone(snapshot)) }, opening)
+      void whenLoaded(() => {
+        conversation.stop()
+        set({ ...recover(restored), runner: getState().runner, stopId: getState().stopId })
+        return didRestore(true)
+      })
+    },
+    async close() {
+      conversation.leave()
+      await saving?.close()
+    },
+  }
+
+  backstages.set(bot, {
+    repertoire,
+    settings: () => settings,
+    report: (error) => set({ error }),
+    configure(next) {
+      const before = settings
+      settings = next
+      // A bot that was first asked for by its id alone gets its opening words late.
+      if (!before.youAre) {
+        opening = { ...opening, messages: openingMessages(next) }
+        if (!getState().messages.length) set({ messages: opening.messages })
+        void didRestore(true)
+      }
+      const [was, now] = [before.skills[0], next.skills[0]]
+      if (was && now && was.name !== now.name && !next.skills.some((skill) => skill.name === was.name))
+        void bot.setSkill(now)
+      else set({})
+    },
+  })
+  return bot
+}

@@ -1,0 +1,50 @@
+import { schemaSupport } from '../form/form.ts'
+import { checkTools, type Tools, tool } from '../loop/tool.ts'
+import type { Schema } from '../model/schema.ts'
+import type { PlainRecord } from '../plain-data.ts'
+import { checkAdapter, checkOptions, demand } from '../setup.ts'
+import type { BotOptions, BotTools, Skill } from './contract.ts'
+
+export const BUILT_IN_TOOLS = ['update_state', 'finish']
+
+export const resolveTools = <S>(tools: BotTools<S> = {}): Tools<never> =>
+  typeof tools === 'function' ? tools(tool as never) : tools
+
+/** A bot's options, checked, with the shorthands written out. */
+export interface BotSettings extends Omit<BotOptions, 'stateSchema' | 'state' | 'tools'> {
+  skills: readonly Skill[]
+  stateSchema?: Schema
+  state?: PlainRecord
+  tools: Tools<never>
+  maxIterations: number
+}
+
+export function checkSkill(skill: Skill, { tools }: Pick<BotSettings, 'tools'>): void {
+  demand(skill?.tools && Object.isFrozen(skill), 'createBot', 'make each skill with defineSkill().')
+  checkTools(`Skill "${skill.name}"`, skill.tools, Object.keys(tools))
+}
+
+export function toSettings<S extends Schema | undefined>(options: BotOptions<S>): BotSettings {
+  const where = 'createBot'
+  checkOptions(
+    where,
+    options,
+    'adapter youAre! skill skills stateSchema state tools context id scope memory name greeting initialMessages maxIterations# contextWindow# pastMessageMaxChars# rememberImages locale',
+  )
+  const { adapter, skill, skills = skill ? [skill] : [], id, memory, maxIterations = 20 } = options
+  checkAdapter(where, adapter)
+  demand(!(skill && options.skills), where, 'pass "skill" or "skills", not both.')
+  demand(!memory || typeof memory.append === 'function', where, '"memory" must be a store, such as indexedDbMemory().')
+  demand(id === undefined || (id && typeof id === 'string'), where, '"id" must be text.')
+  demand(
+    options.locale === undefined || /^[a-z]{2,3}(-\w{1,8})*$/i.test(options.locale),
+    where,
+    `"locale" must be a tag such as 'de-AT'.`,
+  )
+  const settings = { ...options, skills, maxIterations, tools: resolveTools(options.tools) } as BotSettings
+  checkTools(where, settings.tools, BUILT_IN_TOOLS)
+  schemaSupport.check?.(where, settings)
+  for (const listed of skills) checkSkill(listed, settings)
+  demand(new Set(skills.map(({ name }) => name)).size === skills.length, where, 'two skills have one name. Rename one.')
+  return settings
+}

@@ -1,0 +1,95 @@
+import { createEvents, type Emit, type Subscribe } from '../events.ts'
+import { createForm, type Form } from '../form/form.ts'
+import type { ConversationStore } from '../loop/conversation-state.ts'
+import { fingerprint } from '../plain-data.ts'
+import type { MaybePromise } from '../waiting.ts'
+import type { Bot, BotEvents, BotState, Skill, SkillEvents } from './contract.ts'
+import { type BotSettings, checkSkill } from './options.ts'
+
+/** The key of the bot's own form. No skill can have it for a name. */
+export const OWN = ''
+
+export interface BotForm extends Form {
+  on: Subscribe<SkillEvents>
+}
+
+/** A bot's skills and their forms. Skills go by name, so one written inline is the same skill at every render. */
+export interface Repertoire {
+  /** Makes a skill known, in place of any other of its name. */
+  learn(skill: Skill): void
+  find(name: string | undefined): Skill | undefined
+  active(): Skill | undefined
+  formOf(name: string): BotForm
+  /** The form that the person sees and the model fills under a skill: its own if it has a schema, else the bot's. */
+  targetOf(skill: Skill | undefined): BotForm
+  /** The form that says whether a skill is done. */
+  jobOf(skill: Skill | undefined): BotForm
+}
+
+export interface BotParts {
+  store: ConversationStore<BotState>
+  settings(): BotSettings
+  bot(): Bot
+  emit: Emit<BotEvents>
+  save(): Promise<void> | undefined
+  /** Acts at once if the conversation is loaded, and otherwise when it is. */
+  whenLoaded<Result>(act: () => MaybePromise<Result>): MaybePromise<Result>
+}
+
+export function createRepertoire({ store, settings, bot, emit, save }: BotParts): Repertoire {
+  const unlisted = new Map<string | undefined, { skill: Skill; inPlaceOf?: Skill }>()
+  const forms = new Map<string, BotForm>()
+
+  const listed = (name: string | undefined): Skill | undefined => settings().skills.find((skill) => skill.name === name)
+  function find(name: string | undefined): Skill | undefined {
+    const learnt = unlisted.get(name)
+    // A definition from a later render takes its place back.
+    return learnt && learnt.inPlaceOf === listed(name) ? learnt.skill : listed(name)
+  }
+
+  function formOf(name: string): BotForm {
+    const known = forms.get(name)
+    if (known) return known
+    const events = createEvents<SkillEvents>()
+    const form: BotForm = {
+      ...createForm({
+        settings: () => ({ ...(name === OWN ? settings() : find(name)), locale: settings().locale }),
+        read: () => (Object.hasOwn(store.getState().forms, name) ? store.getState().forms[name] : undefined),
+        write: (record) => store.set({ forms: { ...store.getState().forms, [name]: record } }),
+        subscribe: store.subscribe,
+        didUpdate(update) {
+          events.emit('did-update-state', update)
+          if (name === OWN) emit('did-update-state', update)
+        },
+        standIn: () => targetOf(find(name)),
+        onDone(output, values) {
+          const key = `${store.getState().uid}-${fingerprint(name + values)}`
+          return find(name)?.onDone?.(output as never, { key, context: settings().context, bot: bot() })
+        },
+        didFinish() {
+          void save()
+          events.emit('did-finish', { state: form.getState() })
+          emit('did-finish', { skill: name || undefined, state: form.getState() })
+        },
+      }),
+      on: events.on,
+    }
+    forms.set(name, form)
+    return form
+  }
+
+  const targetOf = (skill: Skill | undefined): BotForm =>
+    formOf(skill && (skill.stateSchema || !settings().stateSchema) ? skill.name : OWN)
+
+  return {
+    find,
+    formOf,
+    targetOf,
+    jobOf: (skill) => formOf(skill?.name ?? OWN),
+    active: () => find(store.getState().skill) ?? settings().skills[0],
+    learn(skill) {
+      checkSkill(skill, settings())
+      unlisted.set(skill.name, { skill, inPlaceOf: listed(skill.name) })
+    },
+  }
+}

@@ -1,0 +1,39 @@
+import { FORMAT_VERSION } from '../memory/memory.ts'
+import { checkSnapshot, isFormRecord } from '../memory/snapshot.ts'
+import type { SkillInstance } from './contract.ts'
+import type { BotParts, Repertoire } from './repertoire.ts'
+
+export function createSkillInstance(parts: BotParts, repertoire: Repertoire, name: string): SkillInstance {
+  const { store, whenLoaded, save } = parts
+  const form = repertoire.formOf(name)
+  const setModel = (model: string): void =>
+    void whenLoaded(() => store.set({ models: { ...store.getState().models, [name]: model } }))
+  return {
+    on: form.on,
+    getState: form.getState,
+    getIsDone: () => !!form.record().isDone,
+    setModel,
+    async updateState(partial) {
+      await whenLoaded(() => form.update(partial))
+      await save()
+    },
+    async submit() {
+      await whenLoaded(() => {
+        repertoire.targetOf(repertoire.find(name)).setMood({ wasAttempted: true })
+        return form.submit()
+      })
+      await save()
+    },
+    serialize: () =>
+      JSON.parse(JSON.stringify({ version: FORMAT_VERSION, ...form.storable(), model: store.getState().models[name] })),
+    unserialize(snapshot) {
+      checkSnapshot(snapshot, isFormRecord)
+      const { entries, isDone, model } = structuredClone(snapshot)
+      void whenLoaded(() => {
+        form.owner.write({ entries, isDone })
+        if (model) setModel(model)
+        return form.rules()?.didRestore(true)
+      })
+    },
+  }
+}

@@ -1,0 +1,66 @@
+import { isRecord } from '../plain-data.ts'
+import { type Entries, valueIn } from './entries.ts'
+import { allFieldsOf, type Field, fieldsOf, pathTo } from './field.ts'
+import { type Issue, problemAt } from './issue.ts'
+import { findByName, isBlank, readValue, unquote } from './read-value.ts'
+
+/** One field's share of an update. `value` is undefined to clear it, and means nothing if there are `problems`. */
+export interface Change {
+  path: string
+  field: Field
+  raw: unknown
+  value: unknown
+  problems: Issue[]
+}
+
+/** Splits a partial state into changes of single fields. `strays` are the parts that belong to no field. */
+export function toChanges(
+  root: Field,
+  partial: unknown,
+  entries: Entries,
+  locale: string | undefined,
+): { changes: Change[]; strays: Issue[] } {
+  const changes = new Map<string, Change>()
+  const strays: Issue[] = []
+
+  function split(field: Field, given: unknown, path: string): void {
+    if (field.kind !== 'group') {
+      const problems: Issue[] = []
+      changes.set(path, { path, field, raw: given, value: readValue(field, given, path, locale, problems), problems })
+      return
+    }
+    const raw = unquote(given)
+    if (isBlank(raw)) {
+      for (const child of allFieldsOf(field)) if (!child.isPrivate) split(child, null, pathTo(path, child.key))
+      return
+    }
+    if (!isRecord(raw)) return void strays.push(problemAt(path, 'not-a-group'))
+
+    const find = (fields: Field[], name: string): Field | undefined =>
+      findByName(fields, name, ({ key, title }) => [key, title])
+    const named = Object.entries(raw).filter(([, part]) => part !== undefined)
+    // Which fields a union has depends on its discriminator, so that is read first.
+    const fields = fieldsOf(field, (tag) => {
+      const tagPath = pathTo(path, tag.key)
+      for (const [name, part] of named) if (find([tag], name)) split(tag, part, tagPath)
+      return changes.get(tagPath)?.value ?? valueIn(entries, tagPath, tag)
+    })
+    for (const [name, part] of named) {
+      const [first = '', ...rest] = name.split('.')
+      const child = find(fields, name)
+      const parent = find(fields, first)
+      if (child) split(child, part, pathTo(path, child.key))
+      else if (parent?.kind === 'group') split(parent, { [rest.join('.')]: part }, pathTo(path, parent.key))
+      else if (!isBlank(part)) {
+        const offered = fields.filter(({ isPrivate }) => !isPrivate).map(({ key }) => key)
+        strays.push({
+          path: pathTo(path, name),
+          message: `There is no such field. The fields are: ${offered.join(', ')}.`,
+        })
+      }
+    }
+  }
+
+  split(root, partial ?? {}, '')
+  return { changes: [...changes.values()], strays }
+}

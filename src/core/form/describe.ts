@@ -1,0 +1,110 @@
+import type { Facts } from '../model/message.ts'
+import type { PlainRecord } from '../plain-data.ts'
+import { assemble, slotsOf, valueIn } from './entries.ts'
+import { allFieldsOf, type Field, isWithin } from './field.ts'
+import type { Form } from './form.ts'
+import { secretsIn, withoutPrivate } from './privacy.ts'
+import { listIssues } from './validation.ts'
+
+const FORMATS: Partial<Record<Field['kind'], string>> = {
+  date: 'YYYY-MM-DD',
+  time: 'HH:MM, 24-hour',
+  'date-time': "YYYY-MM-DDTHH:MM, on the person's own clock",
+  email: 'an email address',
+  url: 'a URL',
+}
+
+const LIMITS = ['minimum', 'maximum', 'minItems', 'maxItems', 'maxLength']
+
+const squash = (text: unknown): string => `${text}`.replace(/[\s_]/g, '').toLowerCase()
+
+/** A JSON Schema for updating a field: nothing required, nothing private, and only keywords that every provider takes. */
+export function updateSchemaOf(field: Field, note?: string): PlainRecord {
+  const { kind, key, title, options, item, meta } = field
+  const labels = options?.filter(({ value, label }) => squash(value) !== squash(label))
+  const description = [
+    squash(title) !== squash(key) && title,
+    field.description,
+    FORMATS[kind],
+    kind === 'text' && meta.pattern && !meta.format && `Matches ${meta.pattern}`,
+    kind === 'choice' && labels?.map(({ value, label }) => `${value} means ${label}`).join(', '),
+    kind === 'list' && 'Send the whole list',
+    note,
+  ]
+    .filter(Boolean)
+    .join('. ')
+  const schema: PlainRecord = { type: kind === 'number' || kind === 'boolean' ? meta.type : 'string' }
+  if (description) schema.description = description
+  for (const limit of LIMITS) if (Math.abs(meta[limit] as number) < Number.MAX_SAFE_INTEGER) schema[limit] = meta[limit]
+
+  if (item) return { ...schema, type: 'array', items: updateSchemaOf(item) }
+  if (options) {
+    const types = new Set(options.map(({ value }) => typeof value))
+    return { ...schema, type: types.size > 1 ? [...types] : [...types][0], enum: options.map(({ value }) => value) }
+  }
+  if (kind !== 'group') return schema
+
+  const properties: Record<string, PlainRecord> = {}
+  for (const child of allFieldsOf(field)) {
+    if (child.isPrivate) continue
+    const when = field.variants
+      ?.filter(({ fields }) => fields.some((own) => own.key === child.key))
+      .flatMap((variant) => variant.when)
+    const own = updateSchemaOf(
+      child,
+      when?.length ? `Only when ${field.fields?.[0]?.key} is ${when.join(' or ')}` : undefined,
+    )
+    const namesake =
+      Object.hasOwn(properties, child.key) && JSON.stringify(properties[child.key]) !== JSON.stringify(own)
+    properties[child.key] = namesake ? { anyOf: [properties[child.key], own] } : own
+  }
+  return { ...schema, type: 'object', properties }
+}
+
+/** Blanks out private values, which an app's own error message may quote. */
+export function redact(form: Form, text: string): string {
+  const root = form.rules()?.root
+  if (!root) return text
+  const { entries } = form.record()
+  const secrets = slotsOf(root, entries).flatMap(({ path, field }) =>
+    [entries[path]?.value, entries[path]?.draft?.raw].flatMap((held) => secretsIn(field, held)),
+  )
+  return secrets
+    .map((secret) => secret.trim())
+    .filter((secret) => secret.length > 2)
+    .sort((a, b) => b.length - a.length)
+    .reduce((clean, secret) => clean.replaceAll(secret, '[private]'), text)
+}
+
+/** The state without its private values, as JSON. Empty if there is none. */
+export function publicStateOf(form: Form): string {
+  const root = form.rules()?.root
+  const json = JSON.stringify(root ? withoutPrivate(root, assemble(root, form.record().entries)) : form.getState())
+  return json && json !== '{}' ? json : ''
+}
+
+/** What the model should know of a form that it is filling. */
+export function factsOf(form: Form, root: Field): Facts {
+  const { entries } = form.record()
+  const { issues } = form.mood()
+  const facts: Facts = {}
+  const needed: string[] = []
+  const wrong: string[] = []
+  for (const { path, field, isNeeded } of slotsOf(root, entries)) {
+    const value = valueIn(entries, path, field)
+    const own = issues.filter((issue) => isWithin(issue.path, path))
+    const objections = own.filter(({ isMissing }) => !isMissing)
+    const name = field.isPrivate ? `${path} (private: the person types it in the form)` : path
+    if (value !== undefined) {
+      const shown = field.isPrivate ? '(private, filled in)' : JSON.stringify(withoutPrivate(field, value))
+      facts[`Form field ${path}`] = entries[path]?.by === 'person' ? `${shown} (entered by the person)` : shown
+    }
+    if (objections.length) wrong.push(field.isPrivate ? name : listIssues(objections))
+    else if (value === undefined ? isNeeded || own.some((issue) => issue.isRefinement) : own.length)
+      needed.push(value === undefined || field.isPrivate ? name : own.map((issue) => issue.path).join(', '))
+  }
+  const general = issues.filter((issue) => !issue.isMissing && !(issue.path in entries) && issue.isRefinement)
+  facts['To correct'] = redact(form, [...wrong, listIssues(general)].join(' ').trim())
+  facts['Still needed'] = needed.join(', ') || 'nothing'
+  return facts
+}

@@ -1,0 +1,43 @@
+import type { SchemaIssue } from '../model/schema.ts'
+import type { PlainRecord } from '../plain-data.ts'
+
+/** The kit's own messages, by code. A schema's messages come from zod, which has locales of its own. */
+export const PROBLEMS = {
+  required: 'This is still needed.',
+  'not-text': 'Enter text.',
+  'not-a-number': 'Enter a number, such as 42 or 3.5.',
+  'ambiguous-number': 'This could be thousands or a decimal. Leave out the mark between thousands.',
+  'not-a-date': 'Enter a real date with its year, as YYYY-MM-DD.',
+  'ambiguous-date': 'Day and month could be either way round. Enter it as YYYY-MM-DD.',
+  'not-a-time': 'Enter a time, such as 14:30.',
+  'ambiguous-time': 'This could be morning or evening. Add am or pm.',
+  'not-a-boolean': 'Answer yes or no.',
+  'not-a-choice': 'Pick one of the choices.',
+  'not-a-group': 'Give an object of fields.',
+  'too-many': 'A list can hold 10,000 items at most.',
+} as const
+
+export type ProblemCode = keyof typeof PROBLEMS
+
+export interface Issue {
+  /** Dotted. It is empty for the whole form, and runs on into a list's rows: `guests.0.name`. */
+  path: string
+  message: string
+  /** Set when the message is the kit's own. */
+  code?: ProblemCode
+  /** The value is not wrong, only not there yet, which is no error until the end. */
+  isMissing?: boolean
+  /** It comes from a refinement, so it may be about other fields too. */
+  isRefinement?: boolean
+}
+
+export const problemAt = (path: string, code: ProblemCode): Issue => ({ path, code, message: PROBLEMS[code] })
+
+export function toIssue({ path = [], message, code, origin }: SchemaIssue, input: unknown): Issue {
+  const keys = path.map((part) => String(typeof part === 'object' ? part.key : part))
+  const value = keys.reduce((parent, key) => (parent as PlainRecord | undefined)?.[key], input)
+  const issue = { path: keys.join('.'), message, isRefinement: code === 'custom' }
+  if (value === undefined || value === null)
+    return { ...issue, ...(!issue.isRefinement && problemAt(issue.path, 'required')), isMissing: true }
+  return { ...issue, isMissing: code === 'too_small' && origin === 'array' }
+}

@@ -1,0 +1,142 @@
+import { isRecord, type PlainRecord } from '../plain-data.ts'
+import { type Field, fieldsOf, pathTo } from './field.ts'
+import { type Issue, type ProblemCode, problemAt } from './issue.ts'
+import { readDate } from './reading/date.ts'
+import { readDateTime } from './reading/date-time.ts'
+import { readNumber } from './reading/number.ts'
+import { readTime } from './reading/time.ts'
+
+type Read = { value: unknown } | { problem: ProblemCode }
+
+const MAX_ITEMS = 10_000
+
+/** Drops case, accents, spaces and joining marks, in which people and models differ from a schema. */
+const loose = (text: unknown): string =>
+  String(text)
+    .normalize('NFKD')
+    .replace(/[\u0300-\u036f\s_]|(?<=\p{L})-/gu, '')
+    .toLowerCase()
+
+/** The one item that a name means: exactly, or else loosely. */
+export function findByName<Item>(items: Item[], name: unknown, namesOf: (item: Item) => unknown[]): Item | undefined {
+  const exact = items.find((item) => `${namesOf(item)[0]}` === `${name}`)
+  if (exact) return exact
+  const near = items.filter((item) => namesOf(item).some((own) => loose(own) === loose(name)))
+  return near.length === 1 ? near[0] : undefined
+}
+
+/** The first spelling of a value that the field's pattern takes, since zod's ISO types differ in zone and precision. */
+const spell = ({ meta }: Field, spellings: string[]): Read => ({
+  value: spellings.find((spelling) => RegExp((meta.pattern as string) ?? '').test(spelling)) ?? spellings[0],
+})
+
+const precisionsOf = (time: string): string[] => [
+  time,
+  `${time}:00`,
+  `${time}.000`,
+  `${time}:00.000`,
+  time.replace(/\.0+$/, ''),
+  time.replace(/:00(\.0+)?$/, ''),
+]
+
+function readMoment(field: Field, text: string, locale: string | undefined): Read {
+  const reading = readDateTime(text, locale)
+  if ('problem' in reading) return reading
+  const { date, time, zone = '' } = reading.value
+  // With no zone written, it is the clock on the person's wall.
+  const instant = new Date(`${date}T${time}${zone}`).toJSON()
+  if (!instant) return { problem: 'not-a-date' }
+  if (field.isDate) return { value: instant }
+  const inUtc = precisionsOf(instant.slice(11, -1).replace('.000', '')).map((utc) => `${instant.slice(0, 11)}${utc}Z`)
+  return spell(field, [...precisionsOf(time).map((written) => `${date}T${written}${zone}`), ...inUtc])
+}
+
+/** A `Date` at midnight UTC is how JavaScript writes a bare day. Any other is a moment, on the person's own day. */
+const dayOf = (date: Date): string =>
+  (+date % 864e5 ? new Date(+date - date.getTimezoneOffset() * 6e4) : date).toJSON()?.slice(0, 10)
+
+function readScalar(field: Field, raw: unknown, locale: string | undefined): Read {
+  const { kind } = field
+  const given = raw instanceof Date ? (kind === 'date' ? dayOf(raw) : raw.toJSON()) : raw
+  const text = typeof given === 'object' ? '' : String(given).trim()
+  switch (kind) {
+    case 'number':
+      return Number.isFinite(given) ? { value: given } : readNumber(text, locale)
+    case 'boolean': {
+      const [, yes, no] = /^(?:(true|yes|y|on|1)|(false|no|n|off|0))$/i.exec(text) ?? []
+      return yes || no ? { value: !!yes } : { problem: 'not-a-boolean' }
+    }
+    case 'choice':
+      return findByName(field.options ?? [], text, ({ value, label }) => [value, label]) ?? { problem: 'not-a-choice' }
+    case 'date':
+      return readDate(text, locale)
+    case 'time': {
+      const reading = readTime(text)
+      return 'value' in reading ? spell(field, precisionsOf(reading.value)) : reading
+    }
+    case 'date-time':
+      return readMoment(field, text, locale)
+    case 'url':
+      if (/^[\w-]+(\.[\w-]+)+([/?#]|$)/.test(text)) return { value: `https://${text}` }
+  }
+  // JSON has already rounded a number this long, so its digits cannot be trusted as an id.
+  const isRounded = typeof given === 'number' && Math.abs(given) > Number.MAX_SAFE_INTEGER
+  return text && !isRounded ? { value: text } : { problem: 'not-text' }
+}
+
+export const isBlank = (raw: unknown): boolean =>
+  raw === undefined || raw === null || (typeof raw === 'string' && !raw.trim())
+
+/** Small models often send an object or a list as JSON text. */
+export function unquote(raw: unknown): unknown {
+  try {
+    return typeof raw === 'string' && /^\s*[[{]/.test(raw) ? JSON.parse(raw) : raw
+  } catch {
+    return raw
+  }
+}
+
+/** Turns what was typed or sent into the field's own JSON value, and adds to `problems` what it cannot read. */
+export function readValue(
+  field: Field,
+  raw: unknown,
+  path: string,
+  locale: string | undefined,
+  problems: Issue[],
+): unknown {
+  if (isBlank(raw)) return undefined
+  const refuse = (code: ProblemCode): unknown => {
+    problems.push(problemAt(path, code))
+    return raw
+  }
+
+  if (field.item) {
+    const given = unquote(raw)
+    const isJoined =
+      field.kind === 'choices' && typeof given === 'string' && 'problem' in readScalar(field.item, given, locale)
+    const rows = isJoined ? given.split(/[,;]/) : [given].flat()
+    if (rows.length > MAX_ITEMS) return refuse('too-many')
+    const items = rows.map((row, index) => readValue(field.item as Field, row, pathTo(path, index), locale, problems))
+    // A blank row stays as null, so that the rows after it keep their places.
+    return field.kind === 'list'
+      ? items.map((item) => item ?? null)
+      : [...new Set(items)].filter((item) => !isBlank(item))
+  }
+
+  if (field.kind === 'group') {
+    if (!isRecord(raw)) return refuse('not-a-group')
+    const value: PlainRecord = {}
+    const read = (child: Field, found: Issue[]): unknown => {
+      const name = findByName(Object.keys(raw), child.key, (key) => [key])
+      return readValue(child, name && raw[name], pathTo(path, child.key), locale, found)
+    }
+    for (const child of fieldsOf(field, (tag) => read(tag, []) ?? tag.default)) {
+      const part = read(child, problems) ?? child.default
+      if (part !== undefined) value[child.key] = part
+    }
+    return value
+  }
+
+  const reading = readScalar(field, raw, locale)
+  return 'value' in reading ? reading.value : refuse(reading.problem)
+}

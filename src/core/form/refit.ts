@@ -1,0 +1,34 @@
+import { isSame } from '../plain-data.ts'
+import { type Entries, slotsOf } from './entries.ts'
+import type { Field } from './field.ts'
+import type { Form } from './form.ts'
+import type { Issue } from './issue.ts'
+import { readValue } from './read-value.ts'
+import { objectionsTo, validate } from './validation.ts'
+
+/** Fits restored values to the schema as it is now. Those that no longer fit stay, as drafts to correct. */
+export async function refit(form: Form, root: Field): Promise<void> {
+  const { locale } = form.owner.settings()
+  if (form.record().isDone) return
+  const { entries } = form.record()
+  const trial = { ...entries }
+  const unreadable = new Set<string>()
+  const filled = slotsOf(root, entries).filter(({ path }) => entries[path]?.value !== undefined)
+  for (const { path, field } of filled) {
+    const problems: Issue[] = []
+    trial[path] = { ...entries[path], value: readValue(field, entries[path]?.value, path, locale, problems) }
+    if (problems.length) unreadable.add(path)
+  }
+
+  const verdict = await validate(form, root, trial)
+  const refitted: Entries = {}
+  for (const { path } of filled) {
+    const { value, draft } = entries[path] ?? {}
+    if (form.record().entries[path] !== entries[path]) continue
+    // A refinement's complaint may be another field's fault, so it is shown but moves nothing.
+    const isUnfit = !verdict.hasThrown && objectionsTo(path, verdict).some((issue) => !issue.isRefinement)
+    if (isUnfit || unreadable.has(path)) refitted[path] = { draft: draft ?? { raw: value, by: 'person' } }
+    else if (!isSame(value, trial[path]?.value)) refitted[path] = trial[path] ?? {}
+  }
+  form.write(refitted)
+}

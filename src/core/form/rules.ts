@@ -1,0 +1,105 @@
+import { AgentError } from '../error.ts'
+import type { Schema } from '../model/schema.ts'
+import { mapValues } from '../plain-data.ts'
+import { demand } from '../setup.ts'
+import { andThen, type MaybePromise } from '../waiting.ts'
+import { toChanges } from './changes.ts'
+import { compile } from './compile.ts'
+import { type Entries, slotsOf, toState } from './entries.ts'
+import type { Field } from './field.ts'
+import { type Form, type FormRules, type FormSettings, schemaSupport } from './form.ts'
+import type { Issue } from './issue.ts'
+import { withoutTransient } from './privacy.ts'
+import { refit } from './refit.ts'
+import { finishTyping, isSettledAlike, review } from './review.ts'
+import { listIssues, objectionsTo, type Verdict } from './validation.ts'
+
+function toEntries(
+  where: string,
+  root: Field,
+  locale: string | undefined,
+  state: unknown,
+  entries: Entries = {},
+): Entries {
+  const { changes, strays } = toChanges(root, state, entries, locale)
+  demand(!strays.length, where, listIssues(strays))
+  return Object.fromEntries(
+    changes.map(({ path, raw, value, problems }) => [
+      path,
+      problems.length ? { draft: { raw, by: 'app' } } : { value, by: 'app' },
+    ]),
+  )
+}
+
+function refuse(issues: Issue[], summary: string): void {
+  if (issues.length) throw new AgentError('invalid-state', `${summary}\n${listIssues(issues)}`)
+}
+
+/** Without defaults, which may be computed afresh each time. */
+const shapeOf = (root: Field): string =>
+  JSON.stringify(root, (key, part) => (key === 'default' && !part?.type ? undefined : part))
+
+function rulesFor(form: Form, schema: Schema, last?: FormRules): FormRules {
+  const root = compile('stateSchema', schema)
+  // A schema written inline is new at every render. Unless its shape is too, the form stays as it is.
+  if (last && shapeOf(last.root) === shapeOf(root)) return last
+  let reviewed: Entries | undefined
+
+  function check(includesTyping?: boolean): MaybePromise<Verdict> {
+    if (includesTyping) finishTyping(form)
+    return andThen(review(form, root), (verdict) => {
+      reviewed = form.record().entries
+      return verdict
+    })
+  }
+
+  const rules: FormRules = {
+    root,
+    review: check,
+    toEntries: (state, entries) => toEntries('state', root, form.owner.settings().locale, state, entries),
+    toState: (entries) => toState(root, entries),
+    censor: (entries) => withoutTransient(root, entries),
+    didRestore(isFirst) {
+      if (isFirst) return refit(form, root).then(() => check())
+      return (!reviewed || !isSettledAlike(reviewed, form.record().entries)) && check()
+    },
+    update(partial) {
+      const { entries } = form.record()
+      const given = rules.toEntries(partial, entries)
+      form.write(
+        mapValues(given, ({ value = null, draft }, path) => ({
+          ...entries[path],
+          draft: draft ?? { raw: value, by: 'app' },
+        })),
+      )
+      return andThen(check(), (verdict) =>
+        refuse(
+          Object.keys(given).flatMap((path) => objectionsTo(path, verdict)),
+          'These values were kept as drafts.',
+        ),
+      )
+    },
+    parse: () =>
+      andThen(check(true), ({ issues, output }) => {
+        refuse(issues, 'The form is not complete.')
+        return output
+      }),
+    isBeingTyped() {
+      const { entries } = form.record()
+      return slotsOf(root, entries).some(({ path }) => entries[path]?.draft?.isTyping)
+    },
+  }
+  return rules
+}
+
+/** Options are checked at every render, so the schema's part of that is done once. */
+const checked = new WeakMap<Schema, Field>()
+
+function check(where: string, { stateSchema, state, locale }: FormSettings): void {
+  if (!stateSchema) return
+  const root = checked.get(stateSchema) ?? compile(where, stateSchema)
+  checked.set(stateSchema, root)
+  toEntries(where, root, locale, state)
+}
+
+export const installSchemaSupport = (): unknown => Object.assign(schemaSupport, { rulesFor, check })

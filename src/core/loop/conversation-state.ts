@@ -1,0 +1,118 @@
+import { createStore, type StoreApi } from 'zustand/vanilla'
+import type { AgentError } from '../error.ts'
+import { createId } from '../id.ts'
+import type { Usage } from '../model/adapter.ts'
+import { type AssistantMessage, callsOf, type Message, type ToolCall, type UserMessage } from '../model/message.ts'
+import { NO_USAGE } from '../model/usage.ts'
+
+export type Status = 'loading' | 'idle' | 'running' | 'awaiting-approval' | 'error'
+
+/** A call that waits for the person. */
+export interface Approval extends Pick<ToolCall, 'name' | 'input' | 'awaits'> {
+  callId: string
+}
+
+export type Decision = { approved: true; answer?: unknown } | { approved: false; reason?: string }
+
+/** The part of a conversation that outlives the page. */
+export interface LastingState {
+  /** Makes idempotency keys unique to this conversation. */
+  uid: string
+  /** Empty until it is renamed: the first message stands in. */
+  title: string
+  messages: Message[]
+  /** Sent by the person, not yet to the model. */
+  queued: UserMessage[]
+  /** The reply being written, updated about 20 times a second. */
+  streaming?: AssistantMessage
+  /** The composer's text. */
+  draft: string
+  usage: Required<Usage>
+  error?: AgentError
+  /** By call id, until the loop acts on them, which it may do in another tab. */
+  decisions: Record<string, Decision>
+  /** Tools that may have had an effect that the transcript does not show. Their next call waits for approval. */
+  doubtfulTools: string[]
+  /** Who runs the turn, and when they were last heard of. */
+  runner?: { id: string; beat: number }
+  /** Changes on Stop, which is how Stop reaches other tabs. */
+  stopId?: string
+}
+
+export interface ConversationState extends LastingState {
+  status: Status
+  approvals: Approval[]
+  isLoaded: boolean
+  /** Whether this page runs a turn, or waits to. */
+  isWorking: boolean
+  /** Whether memory holds everything here. Never true without a memory. */
+  isSaved: boolean
+  /** Why saving fails. The conversation goes on, and saving catches up when it can. */
+  saveError?: AgentError
+}
+
+export type ReadonlyStore<State> = Pick<StoreApi<State>, 'getState' | 'getInitialState' | 'subscribe'>
+
+export interface ConversationStore<State = ConversationState> extends ReadonlyStore<State> {
+  set(patch: Partial<State>): void
+}
+
+/** Lists every key, so that spreading it over a state resets all of that. */
+export const blankConversation = (): LastingState => ({
+  uid: createId(),
+  title: '',
+  messages: [],
+  queued: [],
+  streaming: undefined,
+  draft: '',
+  usage: NO_USAGE,
+  error: undefined,
+  decisions: {},
+  doubtfulTools: [],
+  runner: undefined,
+  stopId: undefined,
+})
+
+function derive<State extends ConversationState>(state: State): State {
+  const waiting = callsOf(state.messages.at(-1)).filter(
+    (call) => call.status === 'awaiting-approval' && !Object.hasOwn(state.decisions, call.id),
+  )
+  const isUnchanged =
+    waiting.length === state.approvals.length &&
+    waiting.every(
+      ({ id, input }, index) => state.approvals[index]?.callId === id && state.approvals[index].input === input,
+    )
+  if (!isUnchanged)
+    state.approvals = waiting.map(({ id, name, input, awaits }) => ({ callId: id, name, input, awaits }))
+
+  if (!state.isLoaded) state.status = 'loading'
+  else if (waiting.length) state.status = 'awaiting-approval'
+  else if (state.isWorking || state.runner) state.status = 'running'
+  else state.status = state.error ? 'error' : 'idle'
+  return state
+}
+
+/** `status` and `approvals` are derived on every change, so that they cannot disagree with the rest. */
+export function createConversationStore<Lasting extends LastingState>(
+  lasting: Lasting,
+  isLoaded: boolean,
+): ConversationStore<Lasting & ConversationState> {
+  const { setState, ...store } = createStore<Lasting & ConversationState>(() =>
+    derive({ ...lasting, status: 'idle', approvals: [], isLoaded, isWorking: false, isSaved: false }),
+  )
+  return { ...store, set: (patch) => setState((state) => derive({ ...state, ...patch }), true) }
+}
+
+/** Changes one reply of the transcript. */
+export function reviseReply(
+  store: ConversationStore,
+  id: string,
+  revise: (reply: AssistantMessage) => Partial<AssistantMessage>,
+  also?: Partial<ConversationState>,
+): void {
+  const { messages } = store.getState()
+  const index = messages.findLastIndex((message) => message.id === id)
+  const reply = messages[index]
+  if (reply?.role === 'assistant')
+    store.set({ ...also, messages: messages.with(index, { ...reply, ...revise(reply) }) })
+}

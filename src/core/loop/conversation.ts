@@ -1,0 +1,194 @@
+import { type AgentError, toAgentError } from '../error.ts'
+import { type Emit, notify } from '../events.ts'
+import { createId } from '../id.ts'
+import type { Saving } from '../memory/saving.ts'
+import {
+  type AssistantMessage,
+  awaitsReply,
+  callsOf,
+  isOpen,
+  type Message,
+  taskIndexOf,
+  type UserMessage,
+} from '../model/message.ts'
+import type { MaybePromise } from '../waiting.ts'
+import type { LoopEvents, Turn } from './agent.ts'
+import type { ConversationStore, Decision, LastingState } from './conversation-state.ts'
+import { recover, windDown } from './wind-down.ts'
+
+/** Takes the turns of one conversation, one at a time. Its promises resolve to the last reply's text. */
+export interface Conversation {
+  /** Messages keep their order, even when one is still being prepared. */
+  send(message: MaybePromise<UserMessage>, onReply?: (text: string) => void): Promise<string>
+  /** Carries on from where the last turn broke off, then sends the queue. `prepare` may rewrite the transcript first. */
+  resume(prepare?: () => void): Promise<string>
+  /** Has the model speak without being spoken to, after the current turn if its next request does not come sooner. */
+  speak(): Promise<string>
+  /** Returns false if no such call is waiting. */
+  decide(callId: string, decision: Decision): boolean
+  unqueue(messageId: string): void
+  stop(): void
+  /** Stops in this page only. With an error, those who wait are rejected. */
+  halt(error?: AgentError): void
+  /** Gives up this page's turn as a reload would: calls that wait for the person keep waiting. */
+  leave(): void
+}
+
+export type TurnRunner = (turn: Omit<Turn, 'agent'>) => MaybePromise<void>
+
+interface Waiter {
+  messageId?: string
+  onReply?: (text: string) => void
+  resolve(text: string): void
+  reject(error: AgentError): void
+}
+
+/** The last words of the turn that a message began, or of the latest turn. */
+export function lastWords(messages: Message[], messageId?: string): string {
+  const start = messageId ? messages.findLastIndex(({ id }) => id === messageId) : taskIndexOf(messages)
+  let words = ''
+  if (messageId && start < 0) return words
+  for (let index = start + 1; messages[index]?.role === 'assistant'; index++) words = messages[index]?.text || words
+  return words
+}
+
+export function createConversation(
+  store: ConversationStore,
+  run: TurnRunner,
+  emit: Emit<LoopEvents>,
+  saver?: Saving,
+): Conversation {
+  const { getState, set } = store
+  let controller: AbortController | undefined
+  let waiters: Waiter[] = []
+  let mustSpeak = false
+  let intake: Promise<unknown> | undefined
+  let stops = 0
+
+  function settle(isDue: (waiter: Waiter) => boolean, error?: AgentError): void {
+    const due = waiters.filter(isDue)
+    waiters = waiters.filter((waiter) => !isDue(waiter))
+    // Those who wait may rely on the reply being saved: a server, say, that ends with its response.
+    Promise.resolve(saver?.flush()).then(() => {
+      const { messages } = getState()
+      for (const { messageId, resolve, reject } of due) error ? reject(error) : resolve(lastWords(messages, messageId))
+    })
+  }
+
+  function end(conclude: (state: LastingState) => Partial<LastingState>, error?: AgentError): void {
+    controller?.abort()
+    controller = undefined
+    mustSpeak = false
+    const isOurs = !getState().runner || saver?.isRunner()
+    const conclusion = isOurs && { ...conclude(getState()), runner: undefined }
+    // Released first, since whoever hears of the change may start the next turn at once.
+    saver?.release()
+    settle(() => true, error)
+    set({ ...conclusion, isWorking: false, ...(error && { error }) })
+    if (error) emit('did-fail', error)
+  }
+
+  const halt = (error?: AgentError): void => end((state) => windDown(state, error ? 'failed' : 'stopped'), error)
+
+  async function work(signal: AbortSignal, isUnanswered?: () => boolean): Promise<void> {
+    async function take(messageId?: string): Promise<void> {
+      signal.throwIfAborted()
+      set({ error: undefined })
+      await run({
+        store,
+        signal,
+        save: () => saver?.flush(),
+        mustSpeak: () => mustSpeak,
+        willAsk() {
+          mustSpeak = false
+        },
+        onReply(reply) {
+          notify(waiters.find((waiter) => waiter.messageId === messageId)?.onReply, reply.text)
+          emit('did-reply', reply)
+        },
+      })
+    }
+
+    if (saver) await saver.claim(signal)
+    signal.throwIfAborted()
+    if (isUnanswered?.() || mustSpeak || callsOf(getState().messages.at(-1)).some(isOpen)) await take()
+    while (!signal.aborted && getState().queued.length) {
+      const { messages, queued } = getState()
+      const [next, ...rest] = queued as [UserMessage]
+      set({ messages: [...messages, next], queued: rest })
+      await take(next.id)
+      if (getState().queued.length) settle(({ messageId }) => messageId === next.id)
+    }
+    if (!signal.aborted) halt()
+  }
+
+  function start(waiter?: Partial<Waiter>, isUnanswered?: () => boolean): Promise<string> {
+    const result = new Promise<string>((resolve, reject) => waiters.push({ ...waiter, resolve, reject }))
+    if (!controller) {
+      controller = new AbortController()
+      const { signal } = controller
+      set({ isWorking: true, error: undefined })
+      work(signal, isUnanswered).catch((thrown) => signal.aborted || halt(toAgentError(thrown, 'provider-error')))
+    }
+    return result
+  }
+
+  return {
+    halt,
+    leave: () => controller && end(recover),
+    send(message, onReply) {
+      const stopsBefore = stops
+      const enqueue = (ready: UserMessage): Promise<string> => {
+        set({ queued: [...getState().queued, ready] })
+        void saver?.flush()
+        return stops === stopsBefore ? start({ messageId: ready.id, onReply }) : Promise.resolve('')
+      }
+      if (!intake && !(message instanceof Promise)) return enqueue(message)
+      const inOrder = Promise.allSettled([intake, message]).then(() => message)
+      const answered = inOrder.then(enqueue)
+      const taken: Promise<unknown> = Promise.allSettled([inOrder]).then(() => {
+        if (intake === taken) intake = undefined
+      })
+      intake = taken
+      return answered
+    },
+    unqueue(messageId) {
+      const { queued } = getState()
+      if (!queued.some(({ id }) => id === messageId)) return
+      set({ queued: queued.filter(({ id }) => id !== messageId) })
+      settle((waiter) => waiter.messageId === messageId)
+    },
+    resume: (prepare) =>
+      start({}, () => {
+        prepare?.()
+        const { messages, queued } = getState()
+        const last = messages.at(-1) as AssistantMessage | undefined
+        // Whoever stopped a reply and has more to say wants that sent, not the same reply again.
+        if (last?.ending === 'stopped' && queued.length) return false
+        if (last?.ending !== 'stopped' && last?.ending !== 'failed' && last?.ending !== 'interrupted')
+          return awaitsReply(last)
+        set({ messages: messages.slice(0, -1) })
+        return true
+      }),
+    speak() {
+      mustSpeak = true
+      return start()
+    },
+    decide(callId, decision) {
+      const { approvals, decisions } = getState()
+      if (!approvals.some((approval) => approval.callId === callId)) return false
+      set({ decisions: { ...decisions, [callId]: decision } })
+      void saver?.flush()
+      // After a reload nothing is running to hear the decision. A failure is in the store's `error`.
+      start().catch(() => {})
+      return true
+    },
+    stop() {
+      stops++
+      // A bot with nothing to stop stays untouched, so that nothing is saved for it.
+      const { status } = getState()
+      if (controller || status === 'running' || status === 'awaiting-approval') set({ stopId: createId() })
+      halt()
+    },
+  }
+}

@@ -1,0 +1,116 @@
+import { messageOf, toAgentError } from '../error.ts'
+import type { ImageInput } from '../images/image.ts'
+import { prepareImage } from '../images/prepare-image.ts'
+import { type AssistantMessage, callsOf, isOpen, type ToolCall, taskIndexOf } from '../model/message.ts'
+import { parse } from '../model/schema.ts'
+import { canonical, fingerprint, isRecord } from '../plain-data.ts'
+import { unlessAborted, until } from '../waiting.ts'
+import type { AgentTool, Turn } from './agent.ts'
+import { type ConversationState, type Decision, reviseReply } from './conversation-state.ts'
+import { withdrawSay } from './wind-down.ts'
+
+type Outcome = Pick<ToolCall, 'status' | 'result' | 'images'>
+
+async function toOutcome(returned: unknown): Promise<Outcome> {
+  if (isRecord(returned) && 'imageBase64' in returned) {
+    const { imageBase64, imageDescription, ...rest } = returned
+    const images = [await prepareImage({ imageBase64, imageDescription } as ImageInput)]
+    return { status: 'done', result: Object.keys(rest).length ? JSON.stringify(rest) : 'Done.', images }
+  }
+  const result =
+    typeof returned === 'string'
+      ? returned
+      : JSON.stringify(returned, (_, part) => {
+          if (part instanceof Map || part instanceof Set) return [...part]
+          return typeof part === 'bigint' ? String(part) : part
+        })
+  return { status: 'done', result: result || 'Done.' }
+}
+
+/** Gives every open call of a reply its outcome. It also resumes calls that waited for approval through a reload. */
+export async function runCalls(
+  { agent, store, signal, save }: Turn,
+  reply: AssistantMessage,
+  unreadable?: Map<string, unknown>,
+): Promise<void> {
+  const skill = reply.trace?.skill
+  const calls = [...callsOf(reply)]
+  const { uid, messages } = store.getState()
+  const turnId = `${uid}-${fingerprint(messages[taskIndexOf(messages)]?.id ?? '')}`
+
+  function revise(index: number, change: Partial<ToolCall>, also?: Partial<ConversationState>): ToolCall {
+    signal.throwIfAborted()
+    const call = { ...calls[index], ...change } as ToolCall
+    calls[index] = call
+    reviseReply(store, reply.id, (current) => withdrawSay({ ...current, toolCalls: [...calls] }), also)
+    return call
+  }
+
+  function findTool(name: string): AgentTool {
+    const tools = agent.toolsFor(skill)
+    if (Object.hasOwn(tools, name)) return tools[name] as AgentTool
+    throw new Error(`There is no tool "${name}". The tools are: ${Object.keys(tools).join(', ') || 'none'}.`)
+  }
+
+  async function askPerson(index: number, awaits: ToolCall['awaits']): Promise<Decision> {
+    const wasAsked = calls[index]?.status === 'awaiting-approval'
+    const { id, name, input } = revise(index, { status: 'awaiting-approval', awaits })
+    await save()
+    signal.throwIfAborted()
+    if (!wasAsked) agent.emit('did-request-approval', { callId: id, name, input, awaits })
+    return until(store, ({ decisions }) => Object.hasOwn(decisions, id) && decisions[id], signal) as Promise<Decision>
+  }
+
+  async function attempt(index: number): Promise<Outcome> {
+    const { id, name, input: sent, builtIn, awaits: awaited } = calls[index] as ToolCall
+    const { parameters, needsApproval, answerSchema, readOnly, resumable } = findTool(name)
+    if (unreadable?.has(id)) throw new Error(`The arguments are not a JSON object: ${messageOf(unreadable.get(id))}`)
+    if (builtIn === 'last' && calls.some((call) => call.builtIn !== 'last' && call.status !== 'done'))
+      return { status: 'cancelled', result: 'Not run, because another call did not succeed.' }
+
+    const input = (parameters ? await parse(parameters, sent) : sent) as never
+    const key = `${turnId}-${fingerprint(name + canonical(sent))}`
+    const context = (answer?: unknown): never => ({ ...agent.contextFor(skill), signal, key, answer }) as never
+
+    let awaits = awaited
+    if (answerSchema) awaits = 'answer'
+    else if (!readOnly && store.getState().doubtfulTools.includes(name)) awaits = 'repeat'
+    else if (typeof needsApproval === 'function' ? await needsApproval(input, context()) : needsApproval)
+      awaits ??= 'approval'
+
+    const decision: Decision = awaits ? await askPerson(index, awaits) : { approved: true }
+    if (!decision.approved) return { status: 'denied', result: `The person declined. ${decision.reason ?? ''}`.trim() }
+    const answer = answerSchema && (await parse(answerSchema, decision.answer))
+
+    const doubtfulTools = store.getState().doubtfulTools.filter((doubtful) => doubtful !== name)
+    revise(index, { status: 'running', key, ...(resumable && { resumable }) }, { doubtfulTools })
+    // Saved first, so that after a crash the call is known to have started and is not run again.
+    if (builtIn !== 'first') await save()
+    signal.throwIfAborted()
+    // Found again, since the app may have rendered with new props while the call waited.
+    return toOutcome(await findTool(name).run(input, context(answer)))
+  }
+
+  async function run(index: number): Promise<void> {
+    let thrown: unknown
+    const outcome = await attempt(index).catch((error): Outcome => {
+      thrown = error
+      return { status: 'failed', result: messageOf(error) }
+    })
+    const { [calls[index]?.id as string]: _, ...decisions } = store.getState().decisions
+    const call = revise(index, outcome, { decisions })
+    if (call.status === 'failed') agent.emit('did-fail-tool', { call, error: toAgentError(thrown, 'tool-failed') })
+    agent.emit('did-finish-tool', call)
+    void save()
+  }
+
+  const openIn = (phase: ToolCall['builtIn']): number[] =>
+    calls.flatMap((call, index) => (call.builtIn === phase && isOpen(call) ? index : []))
+
+  async function runAll(): Promise<void> {
+    for (const index of openIn('first')) await run(index)
+    await Promise.all(openIn(undefined).map(run))
+    for (const index of openIn('last')) await run(index)
+  }
+  await unlessAborted(runAll(), signal)
+}

@@ -1,0 +1,95 @@
+import { AgentError } from '../error.ts'
+import { type AssistantMessage, awaitsReply, callsOf, isOpen } from '../model/message.ts'
+import { type PreparedRequest, prepareRequest } from '../model/request.ts'
+import { addUsage } from '../model/usage.ts'
+import { MAX_REQUEST_CHARS } from '../model/window.ts'
+import type { Turn } from './agent.ts'
+import { runCalls } from './run-calls.ts'
+import { type Response, streamReply } from './stream-reply.ts'
+import { endEarly, withdrawSay } from './wind-down.ts'
+
+/** Asks the model, with less history each time that it finds the request too long. */
+async function ask(turn: Turn): Promise<Response> {
+  turn.willAsk()
+  const brief = turn.agent.brief()
+  const prepare = (maxChars: number): PreparedRequest =>
+    prepareRequest(turn.store.getState().messages, brief, turn.agent.settings(), maxChars)
+  for (let prepared = prepare(MAX_REQUEST_CHARS); ; ) {
+    try {
+      return await streamReply(turn, prepared)
+    } catch (thrown) {
+      if ((thrown as AgentError)?.code !== 'context-too-long' || turn.signal.aborted) throw thrown
+      const shorter = prepare(prepared.size - 1)
+      if (shorter.size >= prepared.size) throw thrown
+      prepared = shorter
+    }
+  }
+}
+
+/** Moves a response into the transcript, unless it holds nothing. */
+function file({ store, signal }: Turn, { reply: written, finish }: Response): AssistantMessage | undefined {
+  signal.throwIfAborted()
+  const { reason, usage, replay } = finish
+  const reply =
+    reason === 'length' || reason === 'refusal'
+      ? withdrawSay(endEarly({ ...written, usage }, reason === 'length' ? 'cut-off' : 'refused'))
+      : { ...written, usage, trace: { ...written.trace, replay } }
+  const isEmpty = !reply.text.trim() && !reply.toolCalls
+  const state = store.getState()
+  store.set({
+    streaming: undefined,
+    usage: addUsage(state.usage, usage),
+    messages: isEmpty ? state.messages : [...state.messages, reply],
+  })
+  return isEmpty ? undefined : reply
+}
+
+/**
+ * The one agent loop: ask, stream, run tools, wait for approval, repeat. It keeps nothing between steps that the
+ * transcript does not hold, so it can take over a turn wherever that was left.
+ */
+export async function runTurn(turn: Turn): Promise<void> {
+  const { agent, store, signal } = turn
+  const last = (): AssistantMessage => store.getState().messages.at(-1) as AssistantMessage
+  const isOver = (): boolean => !awaitsReply(last()) && !turn.mustSpeak()
+  const announce = (reply: AssistantMessage): unknown => reply.text.trim() && turn.onReply(reply)
+
+  signal.throwIfAborted()
+  if (callsOf(last()).some(isOpen)) {
+    await runCalls(turn, last())
+    if (isOver()) return
+  }
+
+  const { maxIterations } = agent.settings()
+  for (let iteration = 0; iteration < maxIterations; iteration++) {
+    await turn.save()
+    signal.throwIfAborted()
+    const wasCutOff = iteration > 0 && last().ending === 'cut-off'
+    const response = await ask(turn)
+    const { reason } = response.finish
+    const reply = file(turn, response)
+
+    if (reason === 'length' && (!reply || (wasCutOff && reply.toolCalls)))
+      throw new AgentError(
+        'cut-off',
+        'The model ran out of tokens before it could answer. Raise maxTokens on the adapter.',
+      )
+    if (reason === 'refusal' && !reply?.text)
+      throw new AgentError('refused', 'The model declined to answer. Try other words.')
+    if (!reply) {
+      // After its tools have answered, a model may rightly have nothing to add.
+      if (iteration > 0) return
+      throw new AgentError('empty-reply', 'The model sent an empty reply. Try again.')
+    }
+
+    // What a built-in call says may yet be withdrawn, so it is announced only afterwards.
+    if (!reply.trace?.say) announce(reply)
+    if (reply.toolCalls) await runCalls(turn, reply, response.unreadable)
+    if (reply.trace?.say) announce(last())
+    if (reason === 'refusal' || isOver()) return
+  }
+  throw new AgentError(
+    'max-iterations',
+    `The model was still calling tools after ${maxIterations} requests. Retry to let it go on, or raise maxIterations.`,
+  )
+}

@@ -1,0 +1,125 @@
+import { Allow, parse } from 'partial-json'
+import { AgentError } from '../error.ts'
+import { createId } from '../id.ts'
+import type { ModelEvent } from '../model/adapter.ts'
+import type { AssistantMessage, ToolCall } from '../model/message.ts'
+import type { PreparedRequest } from '../model/request.ts'
+import { isRecord, type PlainRecord } from '../plain-data.ts'
+import { unlessAborted } from '../waiting.ts'
+import type { Turn } from './agent.ts'
+
+/** Just over 20 updates a second: smooth to read, and the rate is what streaming costs. */
+const UPDATE_MS = 48
+const MAX_RESPONSE_CHARS = 10_000_000
+const MAX_NESTING = 100
+
+type Finish = Extract<ModelEvent, { type: 'finish' }>
+
+export interface Response {
+  reply: AssistantMessage
+  finish: Finish
+  /** Why a call's arguments could not be read, by its id. */
+  unreadable: Map<string, unknown>
+}
+
+function checkNesting(value: unknown, depth = 0): void {
+  if (depth > MAX_NESTING) throw new Error(`they nest more than ${MAX_NESTING} deep`)
+  if (typeof value === 'object' && value) for (const part of Object.values(value)) checkNesting(part, depth + 1)
+}
+
+function readArguments(json: string, isWhole: boolean): PlainRecord {
+  // A half-written number is left out, since "4" on the way to "42" is a wrong value rather than a short one.
+  const input = isWhole ? JSON.parse(json.trim() || '{}') : parse(json, Allow.STR | Allow.COLLECTION)
+  if (!isRecord(input)) throw new Error('they are not an object')
+  checkNesting(input)
+  return input
+}
+
+/** Streams one response into the store's `streaming`, and leaves it there for the caller to file. */
+export async function streamReply(
+  { agent, store, signal }: Turn,
+  { request, trace }: PreparedRequest,
+): Promise<Response> {
+  const start = { id: createId(), role: 'assistant', createdAt: Date.now() } as const
+  const tools = agent.toolsFor(trace.skill)
+  const fragments = new Map<string, { name: string; json: string }>()
+  const unreadable = new Map<string, unknown>()
+  let text = ''
+  let reasoning = ''
+  let size = 0
+  let finish: Finish | undefined
+  let isBehind = true
+  let timer: ReturnType<typeof setTimeout> | undefined
+
+  function assemble(isWhole: boolean): AssistantMessage {
+    const calls = Array.from(fragments, ([id, { name, json }]): ToolCall => {
+      const builtIn = tools[name]?.builtIn
+      const call: ToolCall = { id, name, input: {}, status: 'pending', ...(builtIn && { builtIn }) }
+      try {
+        // Only the built-in tools show half-written arguments, so only they pay for parsing on every update.
+        if (isWhole || builtIn) call.input = readArguments(json, isWhole)
+      } catch (thrown) {
+        if (isWhole) unreadable.set(id, thrown)
+      }
+      return call
+    })
+    const sayings = calls.map(({ builtIn, input }) =>
+      builtIn && typeof input.say === 'string' ? input.say.trim() : '',
+    )
+    const say = [...new Set(sayings)].filter((saying) => saying && !text.includes(saying)).join('\n\n')
+    return {
+      ...start,
+      text: say && text.trim() ? `${text}\n\n${say}` : say || text,
+      ...(reasoning && { reasoning }),
+      ...(calls.length > 0 && { toolCalls: calls }),
+      trace: say ? { ...trace, say, ownText: text } : trace,
+    }
+  }
+
+  function show(): void {
+    if (isBehind) store.set({ streaming: assemble(false) })
+    isBehind = false
+  }
+
+  function tick(): void {
+    // Ticks fall on a common clock, so that replies streaming side by side share their frames.
+    timer = isBehind ? setTimeout(tick, UPDATE_MS + 4 - ((Date.now() + 4) % UPDATE_MS)) : undefined
+    show()
+  }
+
+  async function read(): Promise<void> {
+    for await (const event of agent.settings().adapter.stream(request, { signal })) {
+      if (signal.aborted) return
+      if (event.type === 'finish') {
+        finish = event
+        continue
+      }
+      if (event.type === 'text') text += event.text
+      else if (event.type === 'reasoning') reasoning += event.text
+      else if (event.type === 'tool-call') {
+        const known = fragments.get(event.id)
+        fragments.set(event.id, { name: known?.name || event.name, json: (known?.json ?? '') + event.json })
+      } else continue
+      size += 1 + (event.type === 'tool-call' ? event.json : event.text).length
+      if (size > MAX_RESPONSE_CHARS)
+        throw new AgentError('too-large', 'The reply passed 10 million characters. Set maxTokens on the adapter.')
+      isBehind = true
+      if (!timer) tick()
+    }
+  }
+
+  // Stop winds the conversation down as soon as it has aborted, and must find every word so far.
+  signal.addEventListener('abort', show)
+  try {
+    show()
+    await unlessAborted(read(), signal)
+    if (!finish) throw new AgentError('incomplete-stream', 'The reply ended before it was complete. Try again.')
+    return { reply: assemble(true), finish, unreadable }
+  } catch (thrown) {
+    if (!signal.aborted) show()
+    throw thrown
+  } finally {
+    clearTimeout(timer)
+    signal.removeEventListener('abort', show)
+  }
+}

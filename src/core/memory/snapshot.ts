@@ -1,0 +1,85 @@
+import { AgentError, type AgentErrorCode } from '../error.ts'
+import type { LastingState } from '../loop/conversation-state.ts'
+import type { Message } from '../model/message.ts'
+import { isRecord, type PlainRecord } from '../plain-data.ts'
+import { FORMAT_VERSION } from './memory.ts'
+
+/** A whole conversation as plain JSON, images included. */
+export interface Snapshot extends Omit<LastingState, 'error'> {
+  version: number
+  error?: { code: AgentErrorCode; message: string }
+}
+
+const isListOf = (list: unknown = [], isItem: (item: PlainRecord) => unknown): boolean =>
+  Array.isArray(list) && list.every((item) => isRecord(item) && isItem(item))
+
+const isImage = ({ id }: PlainRecord): boolean => typeof id === 'string'
+
+const isMessage = ({ id, role, text, images, toolCalls }: PlainRecord): boolean =>
+  typeof id === 'string' &&
+  typeof text === 'string' &&
+  (role === 'user' || role === 'assistant') &&
+  isListOf(images, isImage) &&
+  isListOf(
+    toolCalls,
+    (call) => typeof call.name === 'string' && call.status && isRecord(call.input) && isListOf(call.images, isImage),
+  )
+
+export const isFormRecord = ({ entries }: PlainRecord): boolean =>
+  isRecord(entries) && Object.values(entries).every(isRecord)
+
+export const isConversation = ({
+  uid,
+  draft,
+  messages = 0,
+  queued = 0,
+  streaming,
+  usage,
+  decisions,
+  doubtfulTools,
+  forms = {},
+}: PlainRecord): boolean =>
+  typeof uid === 'string' &&
+  typeof draft === 'string' &&
+  [messages, queued, streaming && [streaming]].every((list) => isListOf(list, isMessage)) &&
+  [usage, decisions, forms].every(isRecord) &&
+  Array.isArray(doubtfulTools) &&
+  isListOf(Object.values(forms as PlainRecord), isFormRecord)
+
+/** Refuses what this version cannot read whole, so that it is never half restored, nor written over. */
+export function checkSnapshot(
+  snapshot: unknown,
+  isSound: (snapshot: PlainRecord) => boolean = isConversation,
+  [newer, damaged]: AgentErrorCode[] = ['invalid-snapshot', 'invalid-snapshot'],
+): void {
+  const version = isRecord(snapshot) ? snapshot.version : undefined
+  if ((version as number) > FORMAT_VERSION)
+    throw new AgentError(
+      newer as AgentErrorCode,
+      'This conversation was saved by a newer version of the app. Reload, or update, to open it.',
+    )
+  if (version !== FORMAT_VERSION || !isSound(snapshot as PlainRecord))
+    throw new AgentError(damaged as AgentErrorCode, 'This is not a saved conversation, or it is damaged.')
+}
+
+/** It shares its parts with the state. */
+export const toSnapshot = ({ error, ...lasting }: LastingState): Snapshot => ({
+  ...lasting,
+  version: FORMAT_VERSION,
+  error: error && { code: error.code, message: error.message },
+})
+
+export const fromSnapshot = ({ version, error, ...lasting }: Snapshot): LastingState => ({
+  ...lasting,
+  error: error && new AgentError(error.code, error.message),
+})
+
+/** The part of a state that `blank` has keys for. */
+export const lastingPart = <Lasting extends LastingState>(state: Lasting, blank: Lasting): Lasting =>
+  Object.fromEntries(Object.keys(blank).map((key) => [key, state[key as keyof Lasting]])) as unknown as Lasting
+
+export const titleOf = (title: string, messages: Message[]): string =>
+  title ||
+  [...(messages.find(({ role }) => role === 'user')?.text ?? '').slice(0, 400).replace(/\s+/g, ' ').trim()]
+    .slice(0, 80)
+    .join('')

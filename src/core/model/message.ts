@@ -1,0 +1,93 @@
+import type { ChatImage } from '../images/image.ts'
+import type { PlainRecord } from '../plain-data.ts'
+import type { Replay, Usage } from './adapter.ts'
+
+export type Message = UserMessage | AssistantMessage
+
+export interface UserMessage {
+  id: string
+  role: 'user'
+  text: string
+  images?: ChatImage[]
+  /** Milliseconds since 1970. A greeting and initial messages have none. */
+  createdAt?: number
+}
+
+/** One response of the model. Its calls hold their own results, so nothing can part them. */
+export interface AssistantMessage {
+  id: string
+  role: 'assistant'
+  text: string
+  reasoning?: string
+  toolCalls?: ToolCall[]
+  /** Why the response is not whole. None of its calls ran. */
+  ending?: 'stopped' | 'failed' | 'interrupted' | 'cut-off' | 'refused'
+  usage?: Usage
+  createdAt?: number
+  /** The kit's own record of the request, from which the next one is built. Not for display. */
+  trace?: Trace
+}
+
+export type ToolOutcome = 'done' | 'failed' | 'denied' | 'cancelled' | 'unknown'
+
+export interface ToolCall {
+  id: string
+  name: string
+  input: PlainRecord
+  status: 'pending' | 'awaiting-approval' | 'running' | ToolOutcome
+  /** What the model is told, once there is an outcome. */
+  result?: string
+  images?: ChatImage[]
+  /** The idempotency key that the tool was given. */
+  key?: string
+  /** What a waiting call waits for. `repeat` is approval to run a tool that may have had its effect already. */
+  awaits?: 'approval' | 'answer' | 'repeat'
+  /** Set on the kit's own tools, by when they run within a response. */
+  builtIn?: 'first' | 'last'
+  /** Set on a delegation, which can pick up where it stopped and so is never unknown. */
+  resumable?: boolean
+}
+
+export interface Trace {
+  skill?: string
+  /** The facts that were news to the model in this request. An empty text withdraws one. */
+  facts?: Facts
+  cut?: Cut
+  replay?: Replay
+  /** When `text` includes a built-in tool's `say`: that, and what the model wrote outside its calls. */
+  say?: string
+  ownText?: string
+  /** What the form's fields held before this response changed them, by path. */
+  overwritten?: Record<string, PlainRecord>
+}
+
+/** What the model should know now, by subject: the date, each filled field, what is still needed. */
+export type Facts = Record<string, string>
+
+/** Where requests start from, until the next cut. */
+export interface Cut {
+  /** The index of the first message sent, and of the task, which is sent even if it comes before. */
+  from: number
+  task: number
+  /** A fingerprint of the system prompt, tools and model. */
+  setup: string
+}
+
+export const callsOf = (message: Message | undefined): ToolCall[] =>
+  (message?.role === 'assistant' && message.toolCalls) || []
+
+export const isOpen = ({ status }: ToolCall): boolean =>
+  status === 'pending' || status === 'awaiting-approval' || status === 'running'
+
+/** The index of the message that began the current turn, or -1. */
+export const taskIndexOf = (messages: Message[]): number => messages.findLastIndex(({ role }) => role === 'user')
+
+/** Whether the model still owes an answer to this message, were it the last. */
+export function awaitsReply(message: Message | undefined): boolean {
+  if (message?.role !== 'assistant') return !!message
+  const calls = callsOf(message)
+  if (!calls.length) return false
+  // A response that only filled the form needs no second request, unless it left the person with silence.
+  const hasSpoken = message.text.trim() || calls.some((call) => call.builtIn === 'last')
+  return !(hasSpoken && calls.every((call) => call.builtIn && call.status === 'done'))
+}

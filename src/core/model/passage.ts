@@ -1,0 +1,77 @@
+import type { ChatImage } from '../images/image.ts'
+import type { ModelImage, ModelMessage } from './adapter.ts'
+import { callsOf, type Message } from './message.ts'
+
+export interface Forgetting {
+  /** Cuts the text of earlier turns to this many characters in requests. Default: no limit. */
+  pastMessageMaxChars?: number
+  /** False replaces the images of earlier turns with a placeholder in requests. Default true. */
+  rememberImages?: boolean
+}
+
+/** One message of the transcript as the model reads it. */
+export interface Passage {
+  messages: ModelMessage[]
+  /** In characters, or what an image is worth in them. */
+  size: number
+}
+
+const whole = new WeakMap<Message, Passage>()
+
+/** An image costs about 1,500 tokens. A heavy one counts for more, which keeps a request's body under 20 MB. */
+const sizeOfImage = ({ base64 }: ModelImage): number => Math.max(6000, base64.length / 40)
+
+function write(message: Message, { pastMessageMaxChars = Infinity, rememberImages = true }: Forgetting): Passage {
+  let size = 0
+  const content = (text: string, images: ChatImage[] = []): { text: string; images?: ModelImage[] } => {
+    const kept = rememberImages ? images.map(({ mediaType, base64 }) => ({ mediaType, base64 })) : []
+    const lines = [
+      text.length > pastMessageMaxChars
+        ? `${text.slice(0, pastMessageMaxChars).replace(/[\ud800-\udbff]$/, '')} [the rest is left out]`
+        : text,
+      ...images.map(({ description }) =>
+        rememberImages
+          ? description && `[Image: ${description}]`
+          : `[Image left out: ${description ?? 'no description'}]`,
+      ),
+    ]
+    const joined = lines.filter(Boolean).join('\n')
+    size += kept.reduce((sum, image) => sum + sizeOfImage(image), joined.length + 20)
+    return kept.length ? { text: joined, images: kept } : { text: joined }
+  }
+
+  if (message.role === 'user') return { messages: [{ role: 'user', ...content(message.text, message.images) }], size }
+
+  const own = content(message.trace?.ownText ?? message.text)
+  const calls = callsOf(message).map((call) => ({
+    ...call,
+    name: call.name.replace(/[^\w-]/g, '_').slice(0, 64) || '_',
+  }))
+  if (!calls.length) return { messages: own.text.trim() ? [{ role: 'assistant', ...own }] : [], size }
+
+  const toolCalls = calls.map(({ id, name, input }) => ({ id, name, input }))
+  const results = calls.map(
+    ({ id, name, result, images, status }): ModelMessage => ({
+      role: 'tool',
+      callId: id,
+      name,
+      ...content(result ?? status, images),
+      ...(status !== 'done' && { isError: true }),
+    }),
+  )
+  return {
+    messages: [{ role: 'assistant', ...own, toolCalls }, ...results],
+    size: size + JSON.stringify(toolCalls).length,
+  }
+}
+
+export const forgetsAnything = ({ pastMessageMaxChars, rememberImages }: Forgetting): boolean =>
+  !!pastMessageMaxChars || rememberImages === false
+
+/** `forgetting` is given for messages of earlier turns. */
+export function passageOf(message: Message, forgetting?: Forgetting): Passage {
+  if (forgetting && forgetsAnything(forgetting)) return write(message, forgetting)
+  const passage = whole.get(message) ?? write(message, {})
+  whole.set(message, passage)
+  return passage
+}

@@ -1,0 +1,54 @@
+import { messageOf } from '../error.ts'
+import type { PlainRecord } from '../plain-data.ts'
+import { demand } from '../setup.ts'
+import type { MaybePromise } from '../waiting.ts'
+
+/** The Standard Schema side of a zod 4 schema. Using only this keeps zod itself out of our bundle. */
+export interface Schema<Input = unknown, Output = Input> {
+  readonly '~standard': {
+    readonly types?: { readonly input: Input; readonly output: Output }
+    readonly validate: (value: unknown) => MaybePromise<Validation<Output>>
+    readonly jsonSchema: { readonly input: (options: { target: string; libraryOptions: PlainRecord }) => PlainRecord }
+  }
+}
+
+export type InputOf<S> = S extends Schema<infer Input, unknown> ? Input : PlainRecord
+export type OutputOf<S> = S extends Schema<unknown, infer Output> ? Output : PlainRecord
+
+export type Validation<Output = unknown> =
+  { readonly value: Output; readonly issues?: undefined } | { readonly issues: readonly SchemaIssue[] }
+
+export interface SchemaIssue {
+  readonly message: string
+  readonly path?: readonly (PropertyKey | { readonly key: PropertyKey })[]
+  readonly code?: string
+  readonly origin?: string
+}
+
+/** What zod shows of each part of a schema while it converts it. */
+export interface ZodPart {
+  zodSchema: { format?: string; def: { type: string; coerce?: boolean; out?: { meta?: () => PlainRecord } } }
+  jsonSchema: PlainRecord
+  path: (string | number)[]
+}
+
+export function toJsonSchema(where: string, schema: Schema, override: (part: ZodPart) => void): PlainRecord {
+  const converter = schema?.['~standard']?.jsonSchema
+  demand(converter, where, `use a schema from zod 4.2 or later ('zod', not 'zod/mini').`)
+  try {
+    const { $schema, ...json } = converter.input({
+      target: 'draft-2020-12',
+      libraryOptions: { unrepresentable: 'any', override },
+    })
+    return json
+  } catch (thrown) {
+    demand(false, where, messageOf(thrown))
+  }
+}
+
+/** Resolves to the parsed value, or throws an error that lists every issue by its path. */
+export async function parse<Output>(schema: Schema<unknown, Output>, value: unknown): Promise<Output> {
+  const result = await schema['~standard'].validate(value)
+  if (!result.issues) return result.value
+  throw new Error(result.issues.map(({ path, message }) => `${path?.join('.') || 'input'}: ${message}`).join('; '))
+}

@@ -1,0 +1,29 @@
+export type PlainRecord = Record<string, unknown>
+
+export const isRecord = (value: unknown): value is PlainRecord =>
+  typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date)
+
+/** JSON with sorted keys, so that equal data gives equal text. */
+export const canonical = (value: unknown): string =>
+  JSON.stringify(value, (_, part) =>
+    isRecord(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
+  )
+
+export const isSame = (a: unknown, b: unknown): boolean =>
+  a === b || (typeof a === 'object' && typeof b === 'object' && canonical(a) === canonical(b))
+
+export const mapValues = <From, To>(
+  record: Record<string, From>,
+  change: (value: From, key: string) => To,
+): Record<string, To> => Object.fromEntries(Object.entries(record).map(([key, value]) => [key, change(value, key)]))
+
+/** A 64-bit name for a text. It tells texts apart; it does not keep them secret. */
+export function fingerprint(text: string): string {
+  let high = 0x811c9dc5
+  let low = text.length
+  for (let at = 0; at < text.length; at++) {
+    high = Math.imul(high ^ text.charCodeAt(at), 0x9e3779b1)
+    low = Math.imul(low ^ (high >>> 15) ^ (low >>> 13), 0x85ebca77)
+  }
+  return `${(high >>> 0).toString(36)}-${(low >>> 0).toString(36)}`
+}

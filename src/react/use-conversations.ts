@@ -1,0 +1,123 @@
+'use client'
+
+import { useEffect, useMemo, useRef, useState } from 'react'
+import { type AgentError, toAgentError } from '../core/error.ts'
+import { createId } from '../core/id.ts'
+import { exportConversation, importConversation, renameConversation } from '../core/memory/manage.ts'
+import type { ConversationSummary, Memory } from '../core/memory/memory.ts'
+import type { Snapshot } from '../core/memory/snapshot.ts'
+import { stopScope } from './lifetime.ts'
+import { pageMemory } from './page-memory.ts'
+import { type AgentDefaults, useDefaults } from './provider.ts'
+
+export interface UseConversationsOptions extends Omit<AgentDefaults, 'adapter'> {
+  /** Lists only the conversations of bots with this `name`, and gives it to imported ones. Default: all bots. */
+  name?: string
+}
+
+/** None of the actions rejects. A failure sets `error`, and the promise resolves to nothing. */
+export interface UseConversationsResult {
+  /** Most recently updated first. */
+  conversations: ConversationSummary[]
+  isLoading: boolean
+  error?: AgentError
+  /** An id for a new conversation, which is listed once something is saved under it. */
+  create(): string
+  rename(id: string, title: string): Promise<void>
+  delete(id: string): Promise<void>
+  /** Stops every run of this scope and removes all of its data, in every tab. */
+  purge(): Promise<void>
+  export(id: string): Promise<Snapshot | undefined>
+  /** Takes a snapshot or its JSON, and resolves to the new conversation's id. */
+  import(snapshot: Snapshot | string): Promise<string | undefined>
+  /** Reads the list again. Needed only with a memory that cannot `subscribe`. */
+  refresh(): void
+}
+
+interface Listing {
+  of: string
+  conversations?: ConversationSummary[]
+  error?: AgentError
+}
+
+const NONE: ConversationSummary[] = []
+
+/** Leaves out `updatedAt`, which changes several times a second while a reply streams. */
+const outlineOf = (conversations?: ConversationSummary[]): string =>
+  JSON.stringify(conversations?.map(({ id, title, messageCount }) => [id, title, messageCount]))
+
+/** The saved conversations of a scope, kept current. */
+export function useConversations({ name, ...own }: UseConversationsOptions = {}): UseConversationsResult {
+  const { memory: given, scope } = useDefaults(own)
+  // As for a bot, the first memory is kept, so that one written inline is not a new one at every render.
+  const [open] = useState(() => async (): Promise<Memory> => given ?? pageMemory())
+  const of = JSON.stringify([scope, name])
+  const [listing, setListing] = useState<Listing>({ of })
+  const refresh = useRef(() => {})
+
+  useEffect(() => {
+    let isCurrent = true
+    let isReading = false
+    let isStale = false
+    let outline: string | undefined
+    async function read(): Promise<void> {
+      isStale = true
+      if (isReading) return
+      isReading = true
+      while (isStale && isCurrent) {
+        isStale = false
+        try {
+          const conversations = await (await open()).queryConversations({ scope, agentType: 'bot', agentName: name })
+          if (isCurrent && outline !== outlineOf(conversations)) setListing({ of, conversations })
+          outline = outlineOf(conversations)
+        } catch (thrown) {
+          outline = undefined
+          const error = toAgentError(thrown, 'storage-unavailable')
+          if (isCurrent)
+            setListing((last) => ({ of, conversations: last.of === of ? last.conversations : undefined, error }))
+        }
+      }
+      isReading = false
+    }
+    refresh.current = read
+    void read()
+    const subscribing = open().then(
+      (memory) => memory.subscribe?.(scope, read),
+      () => undefined,
+    )
+    return () => {
+      isCurrent = false
+      void subscribing.then((unsubscribe) => unsubscribe?.())
+    }
+  }, [open, of, scope, name])
+
+  const actions = useMemo(() => {
+    async function attempt<Result>(act: (memory: Memory) => Promise<Result>): Promise<Result | undefined> {
+      const report = (error?: AgentError): void => setListing((last) => (last.of === of ? { ...last, error } : last))
+      report()
+      try {
+        return await act(await open())
+      } catch (thrown) {
+        report(toAgentError(thrown, 'storage-unavailable'))
+      } finally {
+        refresh.current()
+      }
+    }
+    return {
+      create: createId,
+      refresh: () => void refresh.current(),
+      rename: (id: string, title: string) => attempt((memory) => renameConversation(memory, { scope, id }, title)),
+      delete: (id: string) => attempt((memory) => memory.delete({ scope, id })),
+      export: (id: string) => attempt((memory) => exportConversation(memory, { scope, id })),
+      import: (snapshot: Snapshot | string) =>
+        attempt((memory) => importConversation(memory, snapshot, { scope, agentName: name })),
+      purge() {
+        stopScope(scope)
+        return attempt((memory) => memory.purge(scope))
+      },
+    }
+  }, [open, of, scope, name])
+
+  const { conversations, error } = listing.of === of ? listing : ({ of } as Listing)
+  return { conversations: conversations ?? NONE, isLoading: !conversations && !error, error, ...actions }
+}

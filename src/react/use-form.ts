@@ -1,0 +1,46 @@
+'use client'
+
+import { useRef, useState } from 'react'
+import type { PartialState } from '../core/bot/contract.ts'
+import type { StateUpdate } from '../core/form/form.ts'
+import { createLoneForm, type LoneFormSettings } from '../core/form/lone-form.ts'
+import type { InputOf, OutputOf, Schema } from '../core/model/schema.ts'
+import { useCommit } from './lifetime.ts'
+import { type LiveForm, useFormView } from './use-live-form.ts'
+
+export interface UseFormOptions<S extends Schema> {
+  stateSchema: S
+  /** Values to start with. */
+  state?: PartialState<InputOf<S>>
+  /** Hears committed changes, never keystrokes. */
+  onUpdate?: (update: StateUpdate<PartialState<InputOf<S>>>) => void
+  /** Gets the parsed values. If it rejects, the form opens again. */
+  onDone?: (output: OutputOf<S>) => unknown
+  /** How typed numbers and month names are read. Default: the browser's. */
+  locale?: string
+}
+
+/** The live form with no bot: the same fields, reading and validation. */
+export function useForm<S extends Schema>(options: UseFormOptions<S>): LiveForm<InputOf<S>> {
+  const latest = useRef(options)
+  useCommit(() => {
+    latest.current = options
+  })
+  const [{ form, ...actions }] = useState(() => {
+    const form = createLoneForm(() => latest.current as LoneFormSettings)
+    const succeeds = (work: Promise<void>): Promise<boolean> =>
+      work.then(
+        () => true,
+        () => false,
+      )
+    return {
+      form,
+      updateState: (partial: unknown) => succeeds((async () => form.update(partial))()),
+      submit() {
+        form.setMood({ wasAttempted: true })
+        return succeeds(form.submit())
+      },
+    }
+  })
+  return { ...useFormView(form), ...actions } as unknown as LiveForm<InputOf<S>>
+}

@@ -1,0 +1,46 @@
+'use client'
+
+import { useCallback, useSyncExternalStore } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { PartialState, StatePatch } from '../core/bot/contract.ts'
+import type { AgentError } from '../core/error.ts'
+import type { Form } from '../core/form/form.ts'
+import { type FormView, viewOf } from '../core/form/view.ts'
+import type { PlainRecord } from '../core/plain-data.ts'
+
+/** A live form, whether a bot's or one on its own. Its actions never reject. */
+export interface LiveForm<State = PlainRecord> extends FormView<State> {
+  /** The committed values. */
+  state: PartialState<State>
+  isSubmitting: boolean
+  isDone: boolean
+  /** Why `onDone` rejected. */
+  submitError?: AgentError
+  /** Resolves to whether every value landed. */
+  updateState(partial: StatePatch<State>): Promise<boolean>
+  /** Resolves to whether the form is now done. */
+  submit(): Promise<boolean>
+}
+
+/** `job` is the form that is submitted, when that is not the one that has the fields. */
+export function useFormView(form: Form, job: Form = form): Omit<LiveForm, 'updateState' | 'submit'> {
+  const subscribe = useCallback(
+    (listener: () => void) => {
+      const [stopForm, stopJob] = [form.subscribe(listener), job.subscribe(listener)]
+      return () => {
+        stopForm()
+        stopJob()
+      }
+    },
+    [form, job],
+  )
+  const select = useShallow(() => ({
+    ...viewOf(form),
+    state: form.getState(),
+    isSubmitting: !!job.mood().isSubmitting,
+    isDone: !!job.record().isDone,
+    submitError: job.mood().submitError,
+  }))
+  const read = (): ReturnType<typeof select> => select(undefined)
+  return useSyncExternalStore(subscribe, read, read)
+}

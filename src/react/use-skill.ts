@@ -1,0 +1,55 @@
+'use client'
+
+import { useMemo } from 'react'
+import { useStore } from 'zustand'
+import { backstageOf } from '../core/bot/bot.ts'
+import type { Bot, Skill } from '../core/bot/contract.ts'
+import { type AgentError, toAgentError } from '../core/error.ts'
+import { installSchemaSupport } from '../core/form/rules.ts'
+import type { PlainRecord } from '../core/plain-data.ts'
+import { type LiveForm, useFormView } from './use-live-form.ts'
+
+export interface UseSkillResult<State = PlainRecord> extends LiveForm<State> {
+  /** The skill's name. Absent when the bot has none, and the form is its own. */
+  name?: string
+  isActive: boolean
+}
+
+/** A bot of any state. */
+export type AnyBot = Pick<Bot, 'store' | 'skill' | 'updateState'>
+
+/** With `isQuiet`, for a view that shows the form's failures in the form, they do not become the bot's `error`. */
+export function useSkillForm(bot: AnyBot, definition: Skill | undefined, isQuiet: boolean): UseSkillResult {
+  installSchemaSupport()
+  const { repertoire, report } = backstageOf(bot)
+  const activeName = useStore(bot.store, () => repertoire.active()?.name)
+  const instance = bot.skill(definition)
+  const name = definition?.name ?? activeName
+  const [form, job] = [repertoire.targetOf(repertoire.find(name)), repertoire.jobOf(repertoire.find(name))]
+
+  const actions = useMemo(() => {
+    let failure: AgentError | undefined
+    const attempt = (work: Promise<void>): Promise<boolean> =>
+      work.then(
+        () => {
+          if (failure && bot.store.getState().error === failure) report(undefined)
+          return true
+        },
+        (thrown) => {
+          failure = toAgentError(thrown, 'invalid-state')
+          if (!isQuiet) report(failure)
+          return false
+        },
+      )
+    return {
+      updateState: (partial: PlainRecord) => attempt((form === job ? instance : bot).updateState(partial as never)),
+      submit: () => attempt(instance.submit()),
+    }
+  }, [bot, instance, form, job, report, isQuiet])
+
+  return { ...useFormView(form, job), ...actions, name, isActive: name === activeName }
+}
+
+/** A skill's live form, active or not. Default: the active skill's, or else the bot's own. */
+export const useSkill = <State = PlainRecord>(bot: AnyBot, definition?: Skill<State>): UseSkillResult<State> =>
+  useSkillForm(bot, definition, false) as unknown as UseSkillResult<State>

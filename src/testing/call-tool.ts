@@ -1,0 +1,25 @@
+import type { BotToolContext } from '../core/bot/contract.ts'
+import { toAgentError } from '../core/error.ts'
+import { createId } from '../core/id.ts'
+import type { Tool } from '../core/loop/tool.ts'
+import { parse } from '../core/model/schema.ts'
+import { demand } from '../core/setup.ts'
+
+/**
+ * Runs one tool as the loop would, with no model and no approval, and resolves to what it returns. Arguments that
+ * its schema refuses reject with `invalid-input`.
+ */
+export async function callTool(
+  tool: Tool<never, never> | undefined,
+  input: unknown = {},
+  context: Partial<BotToolContext & { answer: unknown }> = {},
+): Promise<unknown> {
+  demand(tool, 'callTool', 'pass a tool, such as skill.tools.availableTimes.')
+  const parsed = tool.parameters
+    ? await parse(tool.parameters, input).catch((thrown) => Promise.reject(toAgentError(thrown, 'invalid-input')))
+    : input
+  return tool.run(
+    parsed as never,
+    { state: {}, signal: new AbortController().signal, key: createId(), ...context } as never,
+  )
+}
