@@ -34,7 +34,9 @@ export function watchWindow(
   report: (atBottom: boolean) => void,
 ): ListWindow {
   const [box, footer] = scroller.children as unknown as [HTMLElement, HTMLElement]
-  let [start, end, count] = [0, 0, 0]
+  let start = 0
+  let end = 0
+  let count = 0
   let following = true
   let awaitingRender = false
   let scrollTop = 0
@@ -45,6 +47,12 @@ export function watchWindow(
   let landing: number | undefined
 
   function request(range: Range): void {
+    // Focus would fall to the page with its row, and the keyboard would scroll the list no more.
+    const [from, to] = bounds(range, count)
+    const focused = [...box.children].findIndex((row) => row.matches(':focus-within'))
+    if (focused >= 0 && (start + focused < from || start + focused >= to)) scroller.focus({ preventScroll: true })
+    // If the box shrank before the padding made up for dropped rows, the browser would move the reader.
+    if (!following) box.style.minHeight = `${box.offsetHeight}px`
     awaitingRender = true
     mount(range)
   }
@@ -68,6 +76,7 @@ export function watchWindow(
 
   const between = (from: number, to: number): Range => ({ start: from, end: to < count ? to : to + ROOM_TO_APPEND })
   const topOf = (element: Element): number => element.getBoundingClientRect().top - box.getBoundingClientRect().top
+  const pixelsBelow = (): number => scroller.scrollHeight - scroller.clientHeight - scroller.scrollTop
   const rowsFor = (pixels: number): number => Math.ceil(pixels / ROW_GUESS)
 
   function stayAtEnd(): void {
@@ -123,19 +132,19 @@ export function watchWindow(
 
   function update(): void {
     if (awaitingRender) return
+    const reading = !following && scroller.clientHeight > 0
+    if (reading) keepPlace()
+    box.style.minHeight = ''
     if (following) stayAtEnd()
-    else if (scroller.clientHeight) {
-      keepPlace()
-      coverViewport()
-    }
+    else if (reading && pixelsBelow() <= 1) follow(true)
+    else if (reading) coverViewport()
   }
 
   function onScroll(): void {
     const moved = scroller.scrollTop - scrollTop
     if (!moved) return
     scrollTop += moved
-    const left = scroller.scrollHeight - scroller.clientHeight - scrollTop
-    if (following ? moved < 0 && left > 1 : left <= (moved > 0 ? NEAR_END : 1)) follow(!following)
+    if (following ? moved < 0 && pixelsBelow() > 1 : moved > 0 && pixelsBelow() <= NEAR_END) follow(!following)
     else if (!following) update()
   }
 
@@ -145,11 +154,12 @@ export function watchWindow(
 
   return {
     rendered(range, total) {
+      ;[start, end] = bounds(range, total)
       count = total
-      ;[start, end] = bounds(range, count)
       box.style.paddingBottom = `${(count - end) * ROW_GUESS}px`
       awaitingRender = 'last' in range !== following
-      update()
+      if ('start' in range && range.start >= count) follow(true)
+      else update()
     },
     scrollToEnd: () => follow(true),
     disconnect() {

@@ -95,7 +95,7 @@ export function WindowedList<Item>({
       className={className ? `fo-list ${className}` : 'fo-list'}
       onKeyDown={leapOnHomeOrEnd}
     >
-      <div>
+      <div className="fo-list-rows">
         {items.slice(start, end).map((item, i) => (
           <Row key={itemKey(item, start + i)} item={item} index={start + i} renderItem={renderItem} />
         ))}

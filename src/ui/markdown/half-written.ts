@@ -1,7 +1,7 @@
 /** Only markers so far: of a list, task, quote, heading, rule, underline, fence or table. */
 const MARKERS = /^(?:[-+*_=#>`~|:\s]|\d{1,9}(?:[.)]|$)|\[[ xX]?(?:\]|$))*$/
-/** The opening of a fence, or a link's definition, neither of which can be shown in part. */
-const ALL_OR_NOTHING = /^[-+*>\s\d.)]*(?:```[^`]*$|~~~)|^ {0,3}\[[^\]]+\]:/
+/** The opening of a fence, or what may be a link's definition. Neither can be shown in part. */
+const ALL_OR_NOTHING = /^[-+*>\s\d.)]*(?:```[^`]*$|~~~)|^ {0,3}\[[^\]]{1,80}(?:\]:|\]?$)/
 const LONGEST_UNDECIDED_LINE = 2000
 
 /** Drops a last line whose meaning depends on what comes next. */

@@ -1,6 +1,15 @@
 'use client'
 import type { Links, MarkedToken, Token } from 'marked'
-import { type Context, createContext, createElement, memo, type ReactNode, useContext, useRef } from 'react'
+import {
+  type Context,
+  createContext,
+  createElement,
+  memo,
+  type NamedExoticComponent,
+  type ReactNode,
+  useContext,
+  useRef,
+} from 'react'
 import { mend } from './half-written.ts'
 import { Image } from './image.tsx'
 import { lexInline } from './lexer.ts'
@@ -67,7 +76,7 @@ interface TextProps {
 }
 
 /** The text of a paragraph, heading or cell. */
-export const Inline = memo(function Inline({ text, open, cut }: TextProps): ReactNode {
+export const Inline: NamedExoticComponent<TextProps> = memo(function Text({ text, open, cut }: TextProps): ReactNode {
   // A new definition renders only the text that could refer to it.
   const links = useContext(text.includes(']') ? LinksContext : NoLinks)
   const passages = useRef<string[]>(undefined)

@@ -8,26 +8,29 @@ type Loaded<Module> = Module | null | undefined
  * `React.lazy` would throw on a failure, hold the content back for up to 300 ms, and fail in `renderToString`.
  */
 export function onDemand<Module>(load: () => Promise<Module>): () => Loaded<Module> {
+  const listeners = new Set<() => void>()
   let loaded: Loaded<Module>
-  let pending: Promise<unknown> | undefined
+  let fetching = false
 
-  const subscribe = (notify: () => void): (() => void) => {
-    if (!loaded) {
-      pending ??= load().then(
-        (module) => {
-          loaded = module
-        },
-        () => {
-          loaded = null
-          pending = undefined
-        },
-      )
-      pending.then(notify)
-    }
-    return () => {}
+  async function fetchOnce(): Promise<void> {
+    if (loaded || fetching) return
+    fetching = true
+    loaded = await load().catch(() => null)
+    fetching = false
+    for (const notify of listeners) notify()
   }
-  const read = (): Loaded<Module> => loaded
-  const readOnServer = (): undefined => undefined
 
-  return () => useSyncExternalStore(subscribe, read, readOnServer)
+  function subscribe(notify: () => void): () => void {
+    listeners.add(notify)
+    fetchOnce()
+    return () => listeners.delete(notify)
+  }
+
+  function read(): Loaded<Module> {
+    // As with `React.lazy`, the first render starts the download, which then overlaps the first layout.
+    if (loaded === undefined) fetchOnce()
+    return loaded
+  }
+
+  return () => useSyncExternalStore(subscribe, read, () => undefined)
 }
