@@ -1,6 +1,7 @@
 import * as z from 'zod'
 import type { ModelRequest } from '../core/model/adapter.ts'
 import type { MemoryCall } from '../core/model/wire-memory.ts'
+import { isRecord } from '../core/plain-data.ts'
 import { malformed } from './body.ts'
 
 /** An array that stops at its first bad item, where `z.array` would describe each of a million. */
@@ -19,13 +20,10 @@ const listOf = <Item>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
     return parsed
   })
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
-
 /** Leaves no room for a URL, which a provider might fetch. */
 const isBase64 = (value: unknown): boolean => typeof value === 'string' && !/[^A-Za-z0-9+/=]/.test(value)
 
-const object = z.custom<Record<string, unknown>>(isObject, 'expected an object')
+const object = z.custom<Record<string, unknown>>(isRecord, 'expected an object')
 const json = z.custom<unknown>((value) => value !== undefined, 'expected a value')
 const text = z.string()
 
@@ -75,7 +73,7 @@ const change = z.object({
   from: count,
   messages: z.array(z.unknown()),
   images: z.custom<Record<string, string | null>>(
-    (value) => isObject(value) && Object.values(value).every((image) => image === null || isBase64(image)),
+    (value) => isRecord(value) && Object.values(value).every((image) => image === null || isBase64(image)),
     'expected base64 or null by image id',
   ),
 })

@@ -10,6 +10,7 @@ export interface RedisClient {
 }
 
 export interface Connection {
+  database: number
   /** Waits for the connection and for the subscriptions made so far, and gives up after `timeoutMs` in all. */
   send(command: string[]): Promise<unknown>
   /** Subscribes to a channel, or, without a listener, leaves it. */
@@ -90,6 +91,7 @@ export function connect(source: string | RedisClient, timeoutMs: number): Connec
   }
 
   return {
+    database: client.options?.database ?? 0,
     send(command) {
       const call = send(command).finally(() => calls.delete(call))
       calls.add(call)

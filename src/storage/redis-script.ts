@@ -1,6 +1,6 @@
 /**
- * Every operation, as one Lua script so that each is atomic. KEYS[1] starts the name of each key of a scope, and is
- * its channel. ARGV is the operation's name and then its arguments. Ids, names and revisions arrive as JSON text.
+ * Every operation, as one Lua script so that each is atomic. KEYS[1] starts the name of each key of a scope, and
+ * KEYS[2] is its channel. ARGV is the operation's name and then its arguments. Ids, names and revisions arrive as JSON text.
  */
 export const SCRIPT = `
 local base, call = KEYS[1], redis.call
@@ -108,18 +108,18 @@ function operations.append(id, expected, revision, agentType, agentName, info, c
   share('ZADD', expiry, expiresAt or '+inf', id)
   share('INCRBY', total, from + added)
   share('HSET', summaries, id, table.concat({ from + added, revision, agentType, agentName, info }, '\\n'))
-  redis.pcall('PUBLISH', base, '{"id":' .. id .. ',"revision":' .. revision .. '}')
+  redis.pcall('PUBLISH', KEYS[2], '{"id":' .. id .. ',"revision":' .. revision .. '}')
   return 'ok'
 end
 
 function operations.delete(id)
   remove(id)
-  redis.pcall('PUBLISH', base, '{"id":' .. id .. '}')
+  redis.pcall('PUBLISH', KEYS[2], '{"id":' .. id .. '}')
 end
 
 function operations.purge()
   if removeExpiringBy('+inf') then return 'again' end
-  redis.pcall('PUBLISH', base, '{}')
+  redis.pcall('PUBLISH', KEYS[2], '{}')
 end
 
 function operations.query(agentType, agentName, startDate, endDate, offset, limit)

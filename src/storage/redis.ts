@@ -39,12 +39,14 @@ export function redisMemory(options: RedisMemoryOptions): Memory {
   }
   const sha = createHash('sha1').update(SCRIPT).digest('hex')
   const baseOf = (scope: string): string => `${keyPrefix}{${encode(scope)}}:`
+  // Unlike keys, channels are shared by all the databases of a server.
+  const channelOf = (scope: string): string => `${baseOf(scope)}${open().database}`
   const listeners = createListeners((scope) => (connection ? relay(scope) : listeners.scopes.size && open()))
   let connection: Connection | undefined
 
   function relay(scope: string): void {
     const listener = (message: string): void => listeners.notify(scope, JSON.parse(message))
-    connection?.listen(baseOf(scope), listeners.scopes.has(scope) ? listener : undefined)
+    connection?.listen(channelOf(scope), listeners.scopes.has(scope) ? listener : undefined)
   }
   function open(): Connection {
     if (connection) return connection
@@ -55,7 +57,7 @@ export function redisMemory(options: RedisMemoryOptions): Memory {
 
   async function run<Reply>(scope: string, args: (string | number)[]): Promise<Reply> {
     const { send } = open()
-    const rest = ['1', baseOf(scope), ...args.map(String)]
+    const rest = ['2', baseOf(scope), channelOf(scope), ...args.map(String)]
     for (;;) {
       const reply = await send(['EVALSHA', sha, ...rest]).catch((error: AgentError) => {
         if (error.message.includes('NOSCRIPT')) return send(['EVAL', SCRIPT, ...rest])

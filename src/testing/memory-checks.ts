@@ -6,6 +6,7 @@ import {
   FORMAT_VERSION,
   type Memory,
 } from '../core/memory/memory.ts'
+import { canonical } from '../core/plain-data.ts'
 
 /** What a check of the memory contract works with. */
 export interface Bench {
@@ -39,14 +40,9 @@ export const changeOf = ({ info, ...rest }: Edit = {}): ConversationChange => ({
   },
 })
 
-const sortKeys = (_: string, value: unknown): unknown =>
-  value && typeof value === 'object' && !Array.isArray(value)
-    ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
-    : value
-
 /** Throws unless the two are the same JSON. */
 export function same(actual: unknown, expected: unknown): void {
-  const [got, wanted] = [actual, expected].map((value) => String(JSON.stringify(value, sortKeys)))
+  const [got, wanted] = [actual, expected].map((value) => String(canonical(value)))
   if (got !== wanted) throw new Error(`Expected ${wanted?.slice(0, 500)}, but got ${got?.slice(0, 500)}`)
 }
 

@@ -42,6 +42,16 @@ test('one prefix never touches another', async () => {
   expect(await redis.client.dbSize()).toBe(0)
 })
 
+test("one database hears nothing of another's changes", async () => {
+  const memory = open()
+  const heard = vi.fn()
+  memory.subscribe('default', heard)
+  await memory.getStats()
+  await save(open({ url: `${redis.url}/1` }), 'elsewhere')
+  const revision = await save(memory, 'a')
+  await waitFor(() => expect(heard.mock.calls).toEqual([[{ id: 'a', revision }]]))
+})
+
 test('lists, counts and purges 2,000 conversations without scanning keys', async () => {
   const memory = open({ timeoutMs: 50_000 })
   await redis.client.configResetStat()
