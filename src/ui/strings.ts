@@ -1,20 +1,31 @@
 'use client'
-import { type Context, createContext, useContext } from 'react'
+import { createContext, createElement, type ReactElement, type ReactNode, useContext } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import type { markdownStrings } from './markdown/strings.ts'
 
-/** Every word that the components show or announce. */
-export const defaultStrings = {
-  code: 'Code',
-  copyCode: 'Copy',
-  copied: 'Copied',
-  copyFailed: 'Could not copy',
-  table: 'Table',
-  taskDone: 'Done',
-  taskOpen: 'Not done',
-  showImage: (host: string): string => `Show image from ${host}`,
+type Flat<Parts> = { [Key in keyof Parts]: Parts[Key] }
+
+/** Every word that the components show or announce. Each area keeps its defaults, so that they load with it. */
+export type Strings = Flat<typeof markdownStrings>
+
+const Overrides = /* @__PURE__ */ createContext<Partial<Strings> | undefined>(undefined)
+
+/** An area's strings, with the app's translations over them. */
+export function useStrings<Area extends object>(defaults: Area): Area {
+  const overrides = useContext(Overrides)
+  return overrides ? { ...defaults, ...overrides } : defaults
 }
 
-export type Strings = typeof defaultStrings
+export interface StringsProviderProps {
+  /** What is left out comes from the provider above, or else is English. */
+  strings?: Partial<Strings>
+  children?: ReactNode
+}
 
-export const StringsContext: Context<Strings> = createContext(defaultStrings)
-
-export const useStrings = (): Strings => useContext(StringsContext)
+/** Translates every component below it. */
+export function StringsProvider({ strings, children }: StringsProviderProps): ReactElement {
+  const inherited = useContext(Overrides)
+  const given = Object.entries(strings ?? {}).filter(([, words]) => words !== undefined)
+  const value = useShallow(() => (strings ? { ...inherited, ...Object.fromEntries(given) } : inherited))(undefined)
+  return createElement(Overrides.Provider, { value }, children)
+}

@@ -6,6 +6,7 @@ import { CodeBlock } from './code-block.tsx'
 import { inGroups } from './groups.ts'
 import { withoutTableHeader } from './half-written.ts'
 import { Inline } from './inline.tsx'
+import { markdownStrings } from './strings.ts'
 import { Table } from './table.tsx'
 
 const GROUP_ITEMS = 50
@@ -24,7 +25,7 @@ export function renderBlocks(blocks: Token[], open: boolean): ReactNode[] {
 }
 
 function Checkbox({ checked = false }: { checked?: boolean }): ReactElement {
-  const { taskDone, taskOpen } = useStrings()
+  const { taskDone, taskOpen } = useStrings(markdownStrings)
   return <input type="checkbox" checked={checked} disabled aria-label={checked ? taskDone : taskOpen} />
 }
 

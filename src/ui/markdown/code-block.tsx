@@ -5,6 +5,7 @@ import { memo, type ReactElement, type ReactNode, useRef } from 'react'
 import { useStrings } from '../strings.ts'
 import { CopyButton } from './copy-button.tsx'
 import { onDemand } from './on-demand.ts'
+import { markdownStrings } from './strings.ts'
 
 /** Colouring more than this at once would stall the page. */
 const LONGEST_HIGHLIGHTED = 20_000
@@ -20,13 +21,13 @@ const Header = memo(function Header({ name, code }: { name: string; code: { curr
   return (
     <div className="fo-code-header">
       <span>{name}</span>
-      <CopyButton read={() => code.current} label={useStrings().copyCode} />
+      <CopyButton read={() => code.current} label={useStrings(markdownStrings).copyCode} />
     </div>
   )
 })
 
 export function CodeBlock({ code, info = '', open }: { code: string; info?: string; open: boolean }): ReactElement {
-  const strings = useStrings()
+  const strings = useStrings(markdownStrings)
   const latest = useRef(code)
   latest.current = code
   const language = info.split(/[\s{:,]/, 1)[0] ?? ''

@@ -1,0 +1,10 @@
+export const markdownStrings = {
+  code: 'Code',
+  copyCode: 'Copy',
+  copied: 'Copied',
+  copyFailed: 'Could not copy',
+  table: 'Table',
+  taskDone: 'Done',
+  taskOpen: 'Not done',
+  showImage: (host: string): string => `Show image from ${host}`,
+}
