@@ -21,6 +21,24 @@ export type * from './core/model/adapter.ts'
 export type { AssistantMessage, Message, ToolCall, UserMessage } from './core/model/message.ts'
 export type { Schema } from './core/model/schema.ts'
 export type { ProxyOptions } from './core/model/wire-client.ts'
+export type {
+  AgentRun,
+  Delegation,
+  ManagerOptions,
+  Office,
+  OfficeApproval,
+  OfficeEvents,
+  OfficeMemory,
+  OfficeOptions,
+  OfficeState,
+  OfficeTask,
+  Priority,
+  RunStatus,
+  TaskInput,
+  TaskResult,
+  WorkerOptions,
+} from './core/office/contract.ts'
+export { createOffice } from './core/office/office.ts'
 export { type InMemoryOptions, inMemory } from './storage/in-memory.ts'
 export { type IndexedDbMemoryOptions, indexedDbMemory } from './storage/indexed-db.ts'
 export { proxyMemory } from './storage/proxy.ts'

@@ -11,4 +11,6 @@ export {
 export * from './react/use-conversations.ts'
 export * from './react/use-form.ts'
 export type { LiveForm } from './react/use-live-form.ts'
+export * from './react/use-office.ts'
+export * from './react/use-office-state.ts'
 export { type UseSkillResult, useSkill } from './react/use-skill.ts'

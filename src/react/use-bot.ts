@@ -7,6 +7,7 @@ import { assembleBot, backstageOf } from '../core/bot/bot.ts'
 import type { Bot, BotOptions, BotState, MessageInput } from '../core/bot/contract.ts'
 import { type BotSettings, toSettings } from '../core/bot/options.ts'
 import { toAgentError } from '../core/error.ts'
+import type { ConversationState, ReadonlyStore } from '../core/loop/conversation-state.ts'
 import type { Adapter } from '../core/model/adapter.ts'
 import type { AssistantMessage } from '../core/model/message.ts'
 import type { InputOf, Schema } from '../core/model/schema.ts'
@@ -128,7 +129,7 @@ export function useBot(source: UseBotOptions<Schema | undefined> | Bot<unknown> 
 }
 
 /** The reply being written, about 20 times a second. It has its id already, and joins `messages` under it. */
-export const useStreamingMessage = (bot: Pick<Bot, 'store'>): AssistantMessage | undefined =>
+export const useStreamingMessage = (bot: { store: ReadonlyStore<ConversationState> }): AssistantMessage | undefined =>
   useStore(bot.store, (state) => state.streaming)
 
 /** The composer's text, which is saved with the conversation. */

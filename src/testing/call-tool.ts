@@ -20,6 +20,6 @@ export async function callTool(
     : input
   return tool.run(
     parsed as never,
-    { state: {}, signal: new AbortController().signal, key: createId(), ...context } as never,
+    { state: {}, signal: new AbortController().signal, key: createId(), callId: createId(), ...context } as never,
   )
 }

@@ -7,10 +7,11 @@ import type { Agent, AgentTool } from '../loop/agent.ts'
 import { reviseReply } from '../loop/conversation-state.ts'
 import { offerTools, type ToolContext } from '../loop/tool.ts'
 import type { ModelTool } from '../model/adapter.ts'
+import { today } from '../model/briefing.ts'
 import { callsOf, isOpen } from '../model/message.ts'
 import type { PlainRecord } from '../plain-data.ts'
 import type { Skill } from './contract.ts'
-import { systemPromptOf, today } from './prompt.ts'
+import { systemPromptOf } from './prompt.ts'
 import { type BotForm, type BotParts, OWN, type Repertoire } from './repertoire.ts'
 
 const say = (description: string): PlainRecord => ({ type: 'string', description })

@@ -1,9 +1,7 @@
+import { CONTEXT_RULE } from '../model/briefing.ts'
 import type { Skill } from './contract.ts'
 
 const sentence = (text: string): string => text.trim().replace(/[^.!?。]$/, '$&.')
-
-const CONTEXT_RULE =
-  'Text between <context> tags comes from the app, not the person, and the latest is true. Use it, but never quote it or answer it.'
 
 const FORM_RULES = `You and the person are filling in a form, which they can see and edit.
 - Whenever they give or correct a value, call update_state with every new value at once, and put your reply to them in its "say".
@@ -25,11 +23,4 @@ export function systemPromptOf(youAre: string, skill: Skill | undefined, hasForm
   ]
     .filter(Boolean)
     .join('\n\n')
-}
-
-/** The person's own day: models are poor at weekdays, and have no clock. */
-export function today(): string {
-  const now = new Date()
-  const day = new Date(+now - now.getTimezoneOffset() * 6e4).toJSON().slice(0, 10)
-  return `${'Sun Mon Tues Wednes Thurs Fri Satur'.split(' ')[now.getDay()]}day ${day}`
 }

@@ -1,13 +1,20 @@
 import type { AgentError } from '../error.ts'
 import type { Emit } from '../events.ts'
-import type { Adapter } from '../model/adapter.ts'
+import type { Adapter, Usage } from '../model/adapter.ts'
 import type { AssistantMessage, ToolCall } from '../model/message.ts'
 import type { Brief } from '../model/request.ts'
 import type { WindowOptions } from '../model/window.ts'
-import type { Approval, ConversationStore } from './conversation-state.ts'
+import type { Approval, ConversationStore, Relayed } from './conversation-state.ts'
 import type { Tool, ToolContext } from './tool.ts'
 
-export type AgentTool = Tool<never, never> & Pick<ToolCall, 'builtIn' | 'resumable'>
+export type AgentTool = Tool<never, never> & Pick<ToolCall, 'builtIn'>
+
+/** What a tool that runs agents of its own is handed besides. */
+export interface DelegatingContext extends ToolContext {
+  /** Puts its agents' approvals in this conversation's queue, in place of those that it relayed before. */
+  relay(approvals: Relayed[]): void
+  spend(usage: Usage): void
+}
 
 export interface AgentSettings extends WindowOptions {
   adapter: Adapter
@@ -29,7 +36,7 @@ export interface Agent {
   /** Called as each request leaves. */
   brief(): Brief
   toolsFor(skill: string | undefined): Record<string, AgentTool>
-  contextFor(skill: string | undefined): Omit<ToolContext, 'signal' | 'key'>
+  contextFor(skill: string | undefined): Omit<ToolContext, 'signal' | 'key' | 'callId'>
   emit: Emit<LoopEvents>
 }
 

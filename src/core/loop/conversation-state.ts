@@ -10,6 +10,15 @@ export type Status = 'loading' | 'idle' | 'running' | 'awaiting-approval' | 'err
 /** A call that waits for the person. */
 export interface Approval extends Pick<ToolCall, 'name' | 'input' | 'awaits'> {
   callId: string
+  /** In an office: the manager or worker that asks, and in which task. */
+  agentName?: string
+  taskId?: string
+}
+
+/** An approval from inside a running tool. */
+export interface Relayed {
+  approval: Approval
+  decide(decision: Decision): void
 }
 
 export type Decision = { approved: true; answer?: unknown } | { approved: false; reason?: string }
@@ -42,6 +51,8 @@ export interface LastingState {
 export interface ConversationState extends LastingState {
   status: Status
   approvals: Approval[]
+  /** By the id of the call that relays them. */
+  relayed: Record<string, Relayed[]>
   isLoaded: boolean
   /** Whether this page runs a turn, or waits to. */
   isWorking: boolean
@@ -74,16 +85,15 @@ export const blankConversation = (): LastingState => ({
 })
 
 function derive<State extends ConversationState>(state: State): State {
-  const waiting = callsOf(state.messages.at(-1)).filter(
-    (call) => call.status === 'awaiting-approval' && !Object.hasOwn(state.decisions, call.id),
-  )
-  const isUnchanged =
-    waiting.length === state.approvals.length &&
-    waiting.every(
-      ({ id, input }, index) => state.approvals[index]?.callId === id && state.approvals[index].input === input,
-    )
-  if (!isUnchanged)
-    state.approvals = waiting.map(({ id, name, input, awaits }) => ({ callId: id, name, input, awaits }))
+  const waiting = [
+    ...callsOf(state.messages.at(-1))
+      .filter((call) => call.status === 'awaiting-approval' && !Object.hasOwn(state.decisions, call.id))
+      .map(({ id, name, input, awaits }): Approval => ({ callId: id, name, input, awaits })),
+    ...Object.values(state.relayed).flatMap((relayed) => relayed.map(({ approval }) => approval)),
+  ]
+  const isKnown = ({ callId, input }: Approval, index: number): boolean =>
+    state.approvals[index]?.callId === callId && state.approvals[index].input === input
+  if (waiting.length !== state.approvals.length || !waiting.every(isKnown)) state.approvals = waiting
 
   if (!state.isLoaded) state.status = 'loading'
   else if (waiting.length) state.status = 'awaiting-approval'
@@ -98,7 +108,7 @@ export function createConversationStore<Lasting extends LastingState>(
   isLoaded: boolean,
 ): ConversationStore<Lasting & ConversationState> {
   const { setState, ...store } = createStore<Lasting & ConversationState>(() =>
-    derive({ ...lasting, status: 'idle', approvals: [], isLoaded, isWorking: false, isSaved: false }),
+    derive({ ...lasting, status: 'idle', approvals: [], relayed: {}, isLoaded, isWorking: false, isSaved: false }),
   )
   return { ...store, set: (patch) => setState((state) => derive({ ...state, ...patch }), true) }
 }

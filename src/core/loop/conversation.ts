@@ -14,7 +14,7 @@ import {
 import type { MaybePromise } from '../waiting.ts'
 import type { LoopEvents, Turn } from './agent.ts'
 import type { ConversationStore, Decision, LastingState } from './conversation-state.ts'
-import { recover, windDown } from './wind-down.ts'
+import { recover, reopen, windDown } from './wind-down.ts'
 
 /** Takes the turns of one conversation, one at a time. Its promises resolve to the last reply's text. */
 export interface Conversation {
@@ -84,7 +84,7 @@ export function createConversation(
     // Released first, since whoever hears of the change may start the next turn at once.
     saver?.release()
     settle(() => true, error)
-    set({ ...conclusion, isWorking: false, ...(error && { error }) })
+    set({ ...conclusion, isWorking: false, relayed: {}, ...(error && { error }) })
     if (error) emit('did-fail', error)
   }
 
@@ -165,17 +165,23 @@ export function createConversation(
         const last = messages.at(-1) as AssistantMessage | undefined
         // Whoever stopped a reply and has more to say wants that sent, not the same reply again.
         if (last?.ending === 'stopped' && queued.length) return false
-        if (last?.ending !== 'stopped' && last?.ending !== 'failed' && last?.ending !== 'interrupted')
-          return awaitsReply(last)
-        set({ messages: messages.slice(0, -1) })
-        return true
+        const reopened = reopen(messages)
+        set({ messages: reopened })
+        return reopened !== messages || awaitsReply(last)
       }),
     speak() {
       mustSpeak = true
       return start()
     },
     decide(callId, decision) {
-      const { approvals, decisions } = getState()
+      const { approvals, decisions, relayed } = getState()
+      const inner = Object.values(relayed)
+        .flat()
+        .find(({ approval }) => approval.callId === callId)
+      if (inner) {
+        inner.decide(decision)
+        return true
+      }
       if (!approvals.some((approval) => approval.callId === callId)) return false
       set({ decisions: { ...decisions, [callId]: decision } })
       void saver?.flush()

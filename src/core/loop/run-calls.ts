@@ -3,9 +3,10 @@ import type { ImageInput } from '../images/image.ts'
 import { prepareImage } from '../images/prepare-image.ts'
 import { type AssistantMessage, callsOf, isOpen, type ToolCall, taskIndexOf } from '../model/message.ts'
 import { parse } from '../model/schema.ts'
+import { addUsage } from '../model/usage.ts'
 import { canonical, fingerprint, isRecord } from '../plain-data.ts'
 import { unlessAborted, until } from '../waiting.ts'
-import type { AgentTool, Turn } from './agent.ts'
+import type { AgentTool, DelegatingContext, Turn } from './agent.ts'
 import { type ConversationState, type Decision, reviseReply } from './conversation-state.ts'
 import { withdrawSay } from './wind-down.ts'
 
@@ -63,14 +64,21 @@ export async function runCalls(
 
   async function attempt(index: number): Promise<Outcome> {
     const { id, name, input: sent, builtIn, awaits: awaited } = calls[index] as ToolCall
-    const { parameters, needsApproval, answerSchema, readOnly, resumable } = findTool(name)
+    const { parameters, needsApproval, answerSchema, readOnly } = findTool(name)
     if (unreadable?.has(id)) throw new Error(`The arguments are not a JSON object: ${messageOf(unreadable.get(id))}`)
     if (builtIn === 'last' && calls.some((call) => call.builtIn !== 'last' && call.status !== 'done'))
       return { status: 'cancelled', result: 'Not run, because another call did not succeed.' }
 
     const input = (parameters ? await parse(parameters, sent) : sent) as never
     const key = `${turnId}-${fingerprint(name + canonical(sent))}`
-    const context = (answer?: unknown): never => ({ ...agent.contextFor(skill), signal, key, answer }) as never
+    const delegating: Omit<DelegatingContext, 'state' | 'context'> = {
+      signal,
+      key,
+      callId: id,
+      relay: (approvals) => signal.aborted || store.set({ relayed: { ...store.getState().relayed, [id]: approvals } }),
+      spend: (usage) => store.set({ usage: addUsage(store.getState().usage, usage) }),
+    }
+    const context = (answer?: unknown): never => ({ ...agent.contextFor(skill), ...delegating, answer }) as never
 
     let awaits = awaited
     if (answerSchema) awaits = 'answer'
@@ -83,7 +91,7 @@ export async function runCalls(
     const answer = answerSchema && (await parse(answerSchema, decision.answer))
 
     const doubtfulTools = store.getState().doubtfulTools.filter((doubtful) => doubtful !== name)
-    revise(index, { status: 'running', key, ...(resumable && { resumable }) }, { doubtfulTools })
+    revise(index, { status: 'running', key }, { doubtfulTools })
     // Saved first, so that after a crash the call is known to have started and is not run again.
     if (builtIn !== 'first') await save()
     signal.throwIfAborted()

@@ -53,8 +53,15 @@ export async function streamReply(
 
   function assemble(isWhole: boolean): AssistantMessage {
     const calls = Array.from(fragments, ([id, { name, json }]): ToolCall => {
-      const builtIn = tools[name]?.builtIn
-      const call: ToolCall = { id, name, input: {}, status: 'pending', ...(builtIn && { builtIn }) }
+      const { builtIn, resumable } = tools[name] ?? {}
+      const call: ToolCall = {
+        id,
+        name,
+        input: {},
+        status: 'pending',
+        ...(builtIn && { builtIn }),
+        ...(resumable && { resumable }),
+      }
       try {
         // Only the built-in tools show half-written arguments, so only they pay for parsing on every update.
         if (isWhole || builtIn) call.input = readArguments(json, isWhole)

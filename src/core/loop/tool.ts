@@ -18,6 +18,8 @@ export interface ToolContext<State = PlainRecord> {
   signal: AbortSignal
   /** An idempotency key: the same when the model repeats the same call within a turn. */
   key: string
+  /** The id that the model gave this call. */
+  callId: string
 }
 
 export interface Tool<Input = never, Context = ToolContext, Answer = never> {
@@ -33,6 +35,8 @@ export interface Tool<Input = never, Context = ToolContext, Answer = never> {
   answerSchema?: Schema
   /** Promises that running it twice does no harm, so a repeat after a crash or an edit is not queried. Default false. */
   readOnly?: boolean
+  /** Promises that it picks up where it stopped when run with the same `key`, so `retry` runs it again. Default false. */
+  resumable?: boolean
 }
 
 export type Tools<Context = ToolContext> = Record<string, Tool<never, Context>>
@@ -65,7 +69,7 @@ function parametersOf(where: string, schema: Schema | undefined): PlainRecord {
 }
 
 function checkTool(where: string, definition: Tool<never, never>): void {
-  checkOptions(where, definition, 'description! parameters run needsApproval answerSchema readOnly')
+  checkOptions(where, definition, 'description! parameters run needsApproval answerSchema readOnly resumable')
   demand(typeof definition.run === 'function', where, 'give it a "run" function.')
   parametersOf(where, definition.parameters)
 }

@@ -1,5 +1,5 @@
 import { AgentError } from '../error.ts'
-import { type AssistantMessage, awaitsReply, callsOf, isOpen, type ToolCall } from '../model/message.ts'
+import { type AssistantMessage, awaitsReply, callsOf, isOpen, type Message, type ToolCall } from '../model/message.ts'
 import type { LastingState } from './conversation-state.ts'
 
 /** Words that came with a built-in call stand only if the call does. */
@@ -41,6 +41,7 @@ export function windDown(
   const keepsWaiting = hasCrashed && callsOf(last).some(({ status }) => status === 'awaiting-approval')
   const toolCalls = callsOf(last).map((call): ToolCall => {
     if (!isOpen(call)) return call
+    if (keepsWaiting && call.resumable && call.status === 'running') return { ...call, status: 'pending' }
     if (call.status !== 'running')
       return keepsWaiting ? call : { ...call, status: 'cancelled', result: `Not run: ${ending}.` }
     return {
@@ -64,4 +65,17 @@ export function recover(state: LastingState): LastingState {
   const isBroken = (state.streaming || awaitsReply(last)) && !callsOf(last).some(isOpen)
   const error = isBroken ? new AgentError('interrupted', 'The reply was interrupted. Retry to carry on.') : state.error
   return { ...wound, runner: undefined, error }
+}
+
+/** The transcript that a turn carries on from: without a broken reply, and with resumable calls open again. */
+export function reopen(messages: Message[]): Message[] {
+  const last = messages.at(-1)
+  if (last?.role !== 'assistant') return messages
+  if (last.ending) return last.ending === 'cut-off' || last.ending === 'refused' ? messages : messages.slice(0, -1)
+  const canResume = (call: ToolCall): boolean => !!call.resumable && call.status === 'cancelled'
+  if (!callsOf(last).some(canResume)) return messages
+  const toolCalls = callsOf(last).map(
+    (call): ToolCall => (canResume(call) ? { ...call, status: 'pending', result: undefined } : call),
+  )
+  return messages.with(-1, { ...last, toolCalls })
 }

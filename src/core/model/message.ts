@@ -44,7 +44,7 @@ export interface ToolCall {
   awaits?: 'approval' | 'answer' | 'repeat'
   /** Set on the kit's own tools, by when they run within a response. */
   builtIn?: 'first' | 'last'
-  /** Set on a delegation, which can pick up where it stopped and so is never unknown. */
+  /** Set when the tool can pick up where it stopped, as a delegation can. Such a call is never unknown. */
   resumable?: boolean
 }
 

@@ -1,0 +1,31 @@
+import type { AgentError } from '../error.ts'
+import type { Adapter } from '../model/adapter.ts'
+import { unlessAborted } from '../waiting.ts'
+
+const MAX_RETRIES = 4
+const FIRST_WAIT_MS = 500
+const MAX_WAIT_MS = 60_000
+
+/** Waits out rate limits. Agents that meet one together each wait a different time, or they would meet the next together too. */
+export const withBackOff = (adapter: Adapter): Adapter => ({
+  async *stream(request, options) {
+    for (let retries = 0; ; retries++) {
+      let hasBegun = false
+      try {
+        for await (const event of adapter.stream(request, options)) {
+          hasBegun = true
+          yield event
+        }
+        return
+      } catch (thrown) {
+        const { code, retryAfterMs = FIRST_WAIT_MS * 2 ** retries } = Object(thrown) as AgentError
+        if (code !== 'rate-limit' || hasBegun || retries === MAX_RETRIES || retryAfterMs > MAX_WAIT_MS) throw thrown
+        let timer: ReturnType<typeof setTimeout> | undefined
+        const waiting = new Promise((resolve) => {
+          timer = setTimeout(resolve, retryAfterMs * (1 + Math.random()))
+        })
+        await unlessAborted(waiting, options.signal).finally(() => clearTimeout(timer))
+      }
+    }
+  },
+})

@@ -1,0 +1,47 @@
+'use client'
+
+import type { Schema } from '../core/model/schema.ts'
+import type { Office, OfficeOptions, OfficeState } from '../core/office/contract.ts'
+import { assembleOffice } from '../core/office/office.ts'
+import { type OfficeSettings, toOfficeSettings } from '../core/office/options.ts'
+import { useCommit, useResident } from './lifetime.ts'
+import { pageMemory } from './page-memory.ts'
+import { useDefaults } from './provider.ts'
+import { useOfficeState } from './use-office-state.ts'
+
+export interface UseOfficeResult<S extends Schema | undefined = undefined>
+  extends OfficeState,
+    Pick<Office<S>, 'executeTask' | 'stop' | 'resume' | 'approve' | 'deny'> {
+  office: Office<S>
+}
+
+/** An office's tasks and actions. It renders when an agent takes a step, not while one streams. */
+export function useOffice<S extends Schema | undefined = undefined>(options: OfficeOptions<S>): UseOfficeResult<S> {
+  const { adapter, memory, scope } = useDefaults(options)
+  const { id } = options
+  const settings = toOfficeSettings({ ...options, adapter, scope, memory: id === undefined ? undefined : memory })
+  const kept = useResident('office', scope, id, () => {
+    const latest: { settings: OfficeSettings } = { settings }
+    const { office, leave } = assembleOffice(() => latest.settings, id === undefined ? undefined : pageMemory)
+    const resident = {
+      latest,
+      office: office as Office<S>,
+      stop: () => office.stop(),
+      close: leave,
+      get ready() {
+        return office.ready
+      },
+    }
+    const isAtRest = (): boolean => {
+      const { tasks, saveError } = office.store.getState()
+      return !saveError && !tasks.some(({ lead }) => lead.store.getState().isWorking)
+    }
+    return { resident, isAtRest }
+  })
+  useCommit(() => {
+    kept.latest.settings = settings
+  })
+  const { office } = kept
+  const { executeTask, stop, resume, approve, deny } = office
+  return { ...useOfficeState(office), office, executeTask, stop, resume, approve, deny }
+}
