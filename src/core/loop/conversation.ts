@@ -65,12 +65,11 @@ export function createConversation(
   let intake: Promise<unknown> | undefined
   let stops = 0
 
-  function settle(isDue: (waiter: Waiter) => boolean, error?: AgentError): void {
+  function settle(isDue: (waiter: Waiter) => boolean, error?: AgentError, messages = getState().messages): void {
     const due = waiters.filter(isDue)
     waiters = waiters.filter((waiter) => !isDue(waiter))
     // Those who wait may rely on the reply being saved: a server, say, that ends with its response.
     Promise.resolve(saver?.flush()).then(() => {
-      const { messages } = getState()
       for (const { messageId, resolve, reject } of due) error ? reject(error) : resolve(lastWords(messages, messageId))
     })
   }
@@ -80,10 +79,10 @@ export function createConversation(
     controller = undefined
     mustSpeak = false
     const isOurs = !getState().runner || saver?.isRunner()
-    const conclusion = isOurs && { ...conclude(getState()), runner: undefined }
+    const conclusion = isOurs ? { ...conclude(getState()), runner: undefined } : undefined
     // Released first, since whoever hears of the change may start the next turn at once.
     saver?.release()
-    settle(() => true, error)
+    settle(() => true, error, conclusion?.messages)
     set({ ...conclusion, isWorking: false, relayed: {}, ...(error && { error }) })
     if (error) emit('did-fail', error)
   }

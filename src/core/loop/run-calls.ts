@@ -25,7 +25,7 @@ async function toOutcome(returned: unknown): Promise<Outcome> {
           if (part instanceof Map || part instanceof Set) return [...part]
           return typeof part === 'bigint' ? String(part) : part
         })
-  return { status: 'done', result: result || 'Done.' }
+  return { status: 'done', result: result?.trim() ? result : 'Done.' }
 }
 
 /** Gives every open call of a reply its outcome. It also resumes calls that waited for approval through a reload. */
@@ -69,7 +69,7 @@ export async function runCalls(
     if (builtIn === 'last' && calls.some((call) => call.builtIn !== 'last' && call.status !== 'done'))
       return { status: 'cancelled', result: 'Not run, because another call did not succeed.' }
 
-    const input = (parameters ? await parse(parameters, sent) : sent) as never
+    const input = (parameters ? await parse(parameters, structuredClone(sent)) : structuredClone(sent)) as never
     const key = `${turnId}-${fingerprint(name + canonical(sent))}`
     const delegating: Omit<DelegatingContext, 'state' | 'context'> = {
       signal,
@@ -96,7 +96,12 @@ export async function runCalls(
     if (builtIn !== 'first') await save()
     signal.throwIfAborted()
     // Found again, since the app may have rendered with new props while the call waited.
-    return toOutcome(await findTool(name).run(input, context(answer)))
+    const returned = await findTool(name).run(input, context(answer))
+    // The tool has had its effect. Calling it a failure now would invite the model to repeat it.
+    return toOutcome(returned).catch((thrown) => ({
+      status: 'done',
+      result: `Done, but its result could not be read: ${messageOf(thrown)}`,
+    }))
   }
 
   async function run(index: number): Promise<void> {

@@ -51,6 +51,8 @@ export type DefineTool<Context> = <
   },
 ) => Tool<OutputOf<Parameters>, Context, Answer extends Schema ? OutputOf<Answer> : undefined>
 
+const WELL_KNOWN_FORMATS = ['date', 'date-time', 'email', 'uuid']
+
 const converted = new WeakMap<Schema, PlainRecord>()
 
 function parametersOf(where: string, schema: Schema | undefined): PlainRecord {
@@ -58,6 +60,8 @@ function parametersOf(where: string, schema: Schema | undefined): PlainRecord {
   const json =
     converted.get(schema) ??
     toJsonSchema(where, schema, ({ zodSchema: { def }, jsonSchema, path }) => {
+      // zod spells each format out as a long pattern as well, which costs tokens and tells the model nothing more.
+      if (WELL_KNOWN_FORMATS.includes(jsonSchema.format as string)) delete jsonSchema.pattern
       if (def.type !== 'date') return
       if (!def.coerce)
         throw new Error(`a model cannot send "${path.at(-1)}" as a Date. Use z.iso.date() or z.coerce.date().`)

@@ -26,7 +26,9 @@ export function chooseWindow(messages: Message[], setup: string, options: Window
 
   /** The earliest index from which the messages fit in a share of the limits. The latest always does. */
   const reach = (share: number, chars: number): number => {
-    let room = (options.contextWindow ?? Infinity) * share
+    // An earlier turn's task stays in requests until the next cut.
+    const keepsOldTask = share === 1 && !!last && last.task < floor && last.task !== task
+    let room = (options.contextWindow ?? Infinity) * share - +keepsOldTask
     for (let index = messages.length - 1; index >= floor; index--) {
       const message = messages[index] as Message
       const passage = passageOf(message, index < task ? options : undefined)
