@@ -1,12 +1,14 @@
 'use client'
 import { createContext, createElement, type ReactElement, type ReactNode, useContext } from 'react'
 import { useShallow } from 'zustand/react/shallow'
+import type { chatStrings } from './chat/strings.ts'
+import type { formStrings } from './form/strings.ts'
 import type { markdownStrings } from './markdown/strings.ts'
 
 type Flat<Parts> = { [Key in keyof Parts]: Parts[Key] }
 
 /** Every word that the components show or announce. Each area keeps its defaults, so that they load with it. */
-export type Strings = Flat<typeof markdownStrings>
+export type Strings = Flat<typeof chatStrings & typeof formStrings & typeof markdownStrings>
 
 const Overrides = /* @__PURE__ */ createContext<Partial<Strings> | undefined>(undefined)
 

@@ -53,6 +53,9 @@ export const pathTo = (parent: string, key: string | number): string => (parent 
 
 export const isWithin = (path: string, parent: string): boolean => !parent || `${path}.`.startsWith(`${parent}.`)
 
+/** Picked, not typed, so that a change is whole at once. */
+export const isPicked = ({ kind }: Field): boolean => kind === 'choice' || kind === 'choices' || kind === 'boolean'
+
 /** Whether the form cannot be finished while this field is empty. */
 export const isNeeded = (field: Field): boolean =>
   field.isRequired &&

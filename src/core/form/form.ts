@@ -20,6 +20,7 @@ export interface FormMood {
   editing?: string
   /** What the model is writing, by path. */
   previews: PlainRecord
+  lastUpdate?: { saved: string[]; suggested: string[] }
   /** Once the person has tried to submit, empty fields count as errors. */
   wasAttempted?: boolean
   isSubmitting?: boolean

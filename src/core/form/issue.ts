@@ -1,5 +1,6 @@
 import type { SchemaIssue } from '../model/schema.ts'
 import type { PlainRecord } from '../plain-data.ts'
+import { pathTo } from './field.ts'
 
 /** The kit's own messages, by code. A schema's messages come from zod, which has locales of its own. */
 export const PROBLEMS = {
@@ -40,4 +41,17 @@ export function toIssue({ path = [], message, code, origin }: SchemaIssue, input
   if (value === undefined || value === null)
     return { ...issue, ...(!issue.isRefinement && problemAt(issue.path, 'required')), isMissing: true }
   return { ...issue, isMissing: code === 'too_small' && origin === 'array' }
+}
+
+/** Gives a way to find the issues at or under any path, without going through them all for each. */
+export function groupIssues(issues: Issue[]): (path: string) => Issue[] {
+  const byPath = new Map<string, Issue[]>()
+  for (const issue of issues) {
+    let path = ''
+    for (const key of issue.path.split('.')) {
+      path = pathTo(path, key)
+      if (!byPath.get(path)?.push(issue)) byPath.set(path, [issue])
+    }
+  }
+  return (path) => byPath.get(path) ?? []
 }

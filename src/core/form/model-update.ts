@@ -95,7 +95,7 @@ export async function applyModelUpdate(
     }
   }
   form.write(written, 'model')
-  form.setMood({ previews: {} })
+  form.setMood({ previews: {}, lastUpdate: { saved: result.saved, suggested: result.suggested } })
   await form.rules()?.review()
   return result
 }

@@ -1,7 +1,8 @@
 import { isSame, type PlainRecord } from '../plain-data.ts'
+import { withCell } from './cells.ts'
 import { type Author, commit, type Entry, slotsOf, valueIn } from './entries.ts'
-import { type Field, isWithin } from './field.ts'
-import type { Form } from './form.ts'
+import { type Field, isPicked, isWithin } from './field.ts'
+import type { Form, FormMood } from './form.ts'
 import type { Issue } from './issue.ts'
 
 /** A value as a control holds it: a date is an ISO string, and a number may be the text being typed. */
@@ -18,6 +19,8 @@ export type ControlValue<Value> = unknown extends Value
 interface FieldActions<Value> {
   /** A choice or a boolean commits at once. Anything else is a draft until `commit` or `onBlur`. */
   onChange(value: ControlValue<Value> | string | null | undefined): void
+  /** Changes one cell of a list, by its whole path: `guests.0.name`. It is a draft until `commit` or `onBlur`. */
+  onChangeAt(path: string, value: unknown): void
   onFocus(): void
   onBlur(): void
   /** Commits the draft without leaving the field, as Enter does. */
@@ -79,9 +82,12 @@ export interface FormView<State = PlainRecord> {
   errors: Record<string, string>
   /** Of the fields that are needed: how many there are, and the paths of those still to fill or correct. */
   progress: { total: number; remaining: string[] }
+  /** The paths that the model's latest update filled or suggested values for. A new object for each update. */
+  lastUpdate?: FormMood['lastUpdate']
+  locale?: string
 }
 
-function actionsOf(form: Form, path: string, kind: Field['kind']): FieldActions<unknown> {
+function actionsOf(form: Form, path: string, field: Field): FieldActions<unknown> {
   /** Does nothing once the form is locked. */
   function edit(change: (entry: Entry) => Entry | false | undefined, by?: Author): void {
     const { entries, isDone } = form.record()
@@ -92,9 +98,15 @@ function actionsOf(form: Form, path: string, kind: Field['kind']): FieldActions<
   }
   const finishTyping = (): void =>
     edit(({ draft, ...entry }) => draft?.isTyping && { ...entry, draft: { ...draft, isTyping: false } })
-  const isTyping = kind !== 'choice' && kind !== 'choices' && kind !== 'boolean'
+  const isTyping = !isPicked(field)
   return {
     onChange: (raw = null) => edit((entry) => ({ ...entry, draft: { raw, by: 'person', isTyping } })),
+    onChangeAt: (cell, value) =>
+      edit((entry) => {
+        const list = entry.draft ? entry.draft.raw : (entry.value ?? field.default)
+        const raw = withCell(field, list, cell.slice(path.length).split('.').slice(1), value)
+        return { ...entry, draft: { raw, by: 'person', isTyping } }
+      }),
     onFocus: () => form.setMood({ editing: path }),
     onBlur() {
       if (form.mood().editing === path) form.setMood({ editing: undefined })
@@ -152,7 +164,7 @@ function createViewer(form: Form): () => FormView {
       }
       const known = view?.fields[path]
       const id = `${field.kind} ${path}`
-      if (!actions.has(id)) actions.set(id, actionsOf(form, path, field.kind))
+      if (!actions.has(id)) actions.set(id, actionsOf(form, path, field))
       fields[path] =
         known && Object.entries(data).every(([key, part]) => isSame(part, known[key as keyof FieldState]))
           ? known
@@ -165,6 +177,8 @@ function createViewer(form: Form): () => FormView {
     view = {
       root,
       fields,
+      lastUpdate: mood.lastUpdate,
+      locale: form.owner.settings().locale,
       errors: keep(view?.errors, errors),
       progress: keep(view?.progress, { total, remaining }),
     }

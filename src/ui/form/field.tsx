@@ -1,0 +1,144 @@
+'use client'
+import { type ComponentType, memo, type ReactElement, type ReactNode, useEffect, useRef } from 'react'
+import { cellsOf } from '../../core/form/cells.ts'
+import type { Field, FieldKind } from '../../core/form/field.ts'
+import type { FieldState } from '../../core/form/view.ts'
+import { isSame } from '../../core/plain-data.ts'
+import { Icon } from '../icon.tsx'
+import { Action, focusIn } from './action.tsx'
+import { FieldFrame } from './field-frame.tsx'
+import { BooleanControl, ChoiceControl, ChoicesControl } from './picked-controls.tsx'
+import { type ControlProps, idOf, useFormStrings, useScope } from './scope.ts'
+import { TypedControl } from './typed-control.tsx'
+import { wordingOf } from './wording.ts'
+
+const CONTROLS: Partial<Record<FieldKind, ComponentType<ControlProps>>> = {
+  choice: ChoiceControl,
+  choices: ChoicesControl,
+  boolean: BooleanControl,
+  list: ListControl,
+}
+
+interface FieldProps {
+  state: FieldState
+  /** The dotted name without row numbers. */
+  name: string
+  title: string
+  isCell?: boolean
+}
+
+/** Calls an app's control in place, so that one written inline keeps its focus and state when the app renders. */
+function Replacement(props: ControlProps & { by: ComponentType<ControlProps> }): ReactNode {
+  const { by: Control, ...rest } = props
+  const isPlain = typeof Control === 'function' && !Control.prototype?.render
+  return isPlain ? (Control as (props: ControlProps) => ReactNode)(rest) : <Control {...rest} />
+}
+
+function FieldOrRow({ state, name, title, isCell }: FieldProps): ReactElement {
+  const { components = {} } = useScope()
+  const strings = useFormStrings()
+  const { field, path, issues } = state
+  if (field.fields) {
+    const issue = issues.find((own) => own.path === path)
+    return (
+      <Group field={field} path={path} title={title} error={issue && wordingOf(issue, strings)}>
+        {cellsOf(state).map((cell) => (
+          <Cell key={cell.path} state={cell} name={`${name}.${cell.field.key}`} title={cell.field.title} isCell />
+        ))}
+      </Group>
+    )
+  }
+  const key = [name, field.kind].find((candidate) => Object.hasOwn(components, candidate) && components[candidate])
+  const custom = key && components[key]
+  const Control = CONTROLS[field.kind] ?? TypedControl
+  return (
+    <FieldFrame state={state} title={title} isCell={isCell} hasCells={!custom && field.kind === 'list'}>
+      {(props) =>
+        custom ? <Replacement key={`${custom}`} {...props} by={custom} /> : <Control {...props} {...{ name, title }} />
+      }
+    </FieldFrame>
+  )
+}
+
+export const FormField = /* @__PURE__ */ memo(FieldOrRow)
+
+const SHOWN = ['value', 'issues', 'isNeeded', 'isLocked', 'isStreaming'] as const
+
+/** A cell's state is made afresh with its list's, so it is compared by what it shows. */
+const Cell = /* @__PURE__ */ memo(
+  FieldOrRow,
+  ({ state: before, title }, after) =>
+    title === after.title &&
+    before.field === after.state.field &&
+    before.onChangeAt === after.state.onChangeAt &&
+    SHOWN.every((key) => isSame(before[key], after.state[key])),
+)
+
+interface GroupProps {
+  field: Field
+  path: string
+  title: string
+  error?: string
+  children: ReactNode
+}
+
+export const Group = ({ field, path, title, error, children }: GroupProps): ReactElement => (
+  <fieldset className="fo-group" data-state={error && 'invalid'}>
+    <legend id={`${idOf(useScope(), path)}:label`}>{title}</legend>
+    {field.description && <div className="fo-field-note">{field.description}</div>}
+    {children}
+    {error && <div className="fo-field-error">{error}</div>}
+  </fieldset>
+)
+
+function ListControl(props: ControlProps): ReactElement {
+  const { inputProps, name, title, ...state } = props as ControlProps & FieldProps
+  const { field, onChange, commit } = state
+  const strings = useFormStrings()
+  const list = useRef<HTMLFieldSetElement>(null)
+  const cells = cellsOf(state)
+  const rows = cells.map(({ value }) => value ?? null)
+  const about = { 'aria-describedby': inputProps['aria-labelledby'] }
+
+  /** The row that gets focus at the next render. The button that adds a row comes after the last. */
+  const focusing = useRef<number>(undefined)
+
+  useEffect(() => {
+    if (focusing.current !== undefined) focusIn(list.current?.children[focusing.current])
+    focusing.current = undefined
+  })
+
+  function add(): void {
+    focusing.current = rows.length
+    onChange([...rows, field.item?.fields ? {} : null])
+  }
+
+  function remove(index: number): void {
+    // Rows are known by their place, so a cell that kept focus would now be another row's.
+    if (list.current?.contains(document.activeElement)) focusing.current = rows.length - 1
+    onChange(rows.filter((_, other) => other !== index))
+    commit()
+  }
+
+  return (
+    <fieldset {...inputProps} ref={list} className="fo-list">
+      {cells.map((cell, index) => (
+        <div key={cell.path} className="fo-list-row">
+          <Cell state={cell} name={name} title={strings.rowTitle(cell.field.title || title, index + 1)} isCell />
+          <Action
+            className="fo-icon-button"
+            aria-label={strings.removeRow}
+            aria-describedby={`${inputProps.id}.${index}:label`}
+            onClick={() => remove(index)}
+          >
+            <Icon d="m7 7 10 10M17 7 7 17" />
+          </Action>
+        </div>
+      ))}
+      <Action {...about} data-variant="quiet" disabled={rows.length >= (field.meta.maxItems as number)} onClick={add}>
+        <Icon d="M12 6v12M6 12h12" />
+        {strings.addRow}
+      </Action>
+    </fieldset>
+  )
+}

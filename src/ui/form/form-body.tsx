@@ -1,0 +1,91 @@
+'use client'
+import { type ReactElement, useEffect, useId, useMemo, useRef, useState, useSyncExternalStore } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { allFieldsOf, type Field, pathTo } from '../../core/form/field.ts'
+import type { LiveForm } from '../../react/use-live-form.ts'
+import { useAnnounce } from '../announcer.tsx'
+import { Action, focusIn } from './action.tsx'
+import { FormField, Group } from './field.tsx'
+import { Progress } from './progress.tsx'
+import { type FieldComponents, Scope, useFormStrings } from './scope.ts'
+
+const never = (): (() => void) => () => {}
+
+/** The fields of a group that the form has now: those of the variants not chosen are left out. */
+function fieldsIn(form: LiveForm, group: Field, parent: string): ReactElement[] {
+  return allFieldsOf(group).flatMap((field) => {
+    const path = pathTo(parent, field.key)
+    const state = form.fields[path]
+    if (!field.fields)
+      return state?.field === field ? <FormField key={path} state={state} name={path} title={field.title} /> : []
+    const children = fieldsIn(form, field, path)
+    return children.length ? (
+      <Group key={path} field={field} path={path} title={field.title} error={form.errors[path]}>
+        {children}
+      </Group>
+    ) : (
+      []
+    )
+  })
+}
+
+export function FormBody({ form, components }: { form: LiveForm; components?: FieldComponents }): ReactElement | null {
+  const { root, locale, isDone, isSubmitting, submitError } = form
+  const strings = useFormStrings()
+  const announce = useAnnounce()
+  const element = useRef<HTMLFormElement>(null)
+  const id = useId()
+  const isInBrowser = useSyncExternalStore(
+    never,
+    () => true,
+    () => false,
+  )
+  const kept = useShallow(() => components)(undefined)
+  const scope = useMemo(() => ({ id, components: kept, locale, isInBrowser }), [id, kept, locale, isInBrowser])
+  const [attempts, setAttempts] = useState(0)
+  const problem = submitError ? strings.submitFailed(submitError.message) : form.errors['']
+
+  useEffect(() => {
+    if (!attempts) return
+    const invalid = element.current?.querySelector('[data-state="invalid"]')
+    if (invalid) focusIn(invalid.querySelector('.fo-field-body') ?? invalid)
+    else element.current?.querySelector<HTMLElement>('.fo-form-problem')?.focus()
+  }, [attempts])
+
+  async function submit(): Promise<void> {
+    if (isSubmitting || isDone) return
+    if (await form.submit()) announce(strings.submitted)
+    else setAttempts((count) => count + 1)
+  }
+
+  if (!root) return null
+  return (
+    <form
+      ref={element}
+      className="fo-form"
+      data-state={isDone ? 'done' : isSubmitting ? 'submitting' : 'open'}
+      aria-label={root.title || undefined}
+      noValidate
+      onSubmit={(event) => event.preventDefault()}
+    >
+      <Scope.Provider value={scope}>
+        <fieldset className="fo-fields" disabled={isDone || isSubmitting}>
+          {root.title && <legend>{root.title}</legend>}
+          {root.description && <div className="fo-field-note">{root.description}</div>}
+          {fieldsIn(form, root, '')}
+        </fieldset>
+      </Scope.Provider>
+      <div className="fo-form-foot">
+        {problem && (
+          <div className="fo-form-problem" tabIndex={-1}>
+            {problem}
+          </div>
+        )}
+        <Progress form={form} />
+        <Action data-variant="primary" aria-disabled={isSubmitting || isDone} onClick={submit}>
+          {isSubmitting ? strings.submitting : strings.submit}
+        </Action>
+      </div>
+    </form>
+  )
+}

@@ -1,0 +1,75 @@
+'use client'
+import type { ReactElement } from 'react'
+import { Icon } from '../icon.tsx'
+import { Action } from './action.tsx'
+import { type ControlProps, useFormStrings } from './scope.ts'
+
+export function ChoiceControl({ field, value, onChange, inputProps }: ControlProps): ReactElement {
+  const strings = useFormStrings()
+  const { options = [], meta } = field
+  const text = `${value ?? ''}`
+  const find = (name: string): (typeof options)[number] | undefined =>
+    options.find((option) => `${option.value}` === name)
+  return (
+    <div className="fo-select">
+      <select
+        {...inputProps}
+        className="fo-input"
+        value={text}
+        onChange={(event) => onChange(find(event.target.value)?.value)}
+      >
+        {field.default === undefined && <option value="">{(meta.placeholder as string) ?? strings.choose}</option>}
+        {text && !find(text) && <option disabled>{text}</option>}
+        {options.map((option) => (
+          <option key={`${option.value}`} value={`${option.value}`}>
+            {option.label}
+          </option>
+        ))}
+      </select>
+      <Icon d="m7 10 5 5 5-5" />
+    </div>
+  )
+}
+
+export function ChoicesControl({ field, value, onChange, inputProps }: ControlProps): ReactElement {
+  const { options = [] } = field
+  const picked: unknown[] = [value ?? []].flat()
+  // What is no longer a choice is shown too, or it could not be taken out.
+  const strays = picked.filter((own) => !options.some((option) => option.value === own))
+  return (
+    <fieldset {...inputProps} className="fo-options">
+      {[...options, ...strays.map((stray) => ({ value: stray, label: `${stray}` }))].map((option) => (
+        <label key={`${option.value}`}>
+          <input
+            type="checkbox"
+            checked={picked.includes(option.value)}
+            onChange={({ target }) =>
+              onChange(target.checked ? [...picked, option.value] : picked.filter((own) => own !== option.value))
+            }
+          />
+          {option.label}
+        </label>
+      ))}
+    </fieldset>
+  )
+}
+
+/** Yes and No, since a question that is not answered is neither. */
+export function BooleanControl({ value, isNeeded, field, onChange, inputProps }: ControlProps): ReactElement {
+  const strings = useFormStrings()
+  return (
+    <div {...inputProps} role="radiogroup" className="fo-options">
+      {[true, false].map((answer) => (
+        <label key={`${answer}`}>
+          <input type="radio" name={inputProps.id} checked={value === answer} onChange={() => onChange(answer)} />
+          {answer ? strings.yes : strings.no}
+        </label>
+      ))}
+      {!isNeeded && field.default === undefined && value !== undefined && (
+        <Action data-variant="quiet" data-refocus onClick={() => onChange(null)}>
+          {strings.clearAnswer}
+        </Action>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,59 @@
+'use client'
+import { type ReactElement, useEffect, useRef } from 'react'
+import type { LiveForm } from '../../react/use-live-form.ts'
+import { useAnnounce } from '../announcer.tsx'
+import { Icon } from '../icon.tsx'
+import { useFormStrings } from './scope.ts'
+
+const TITLES_SHOWN = 3
+
+/** A form may be shown in several places, and still speaks once. */
+const announced = new WeakSet<object>()
+
+const titlesOf = ({ fields }: LiveForm, paths: string[]): string[] =>
+  paths.map((path) => fields[path]?.field.title ?? path)
+
+/** Announces each update of the model's that arrives while this is mounted. */
+function useUpdateAnnouncements(form: LiveForm): void {
+  const announce = useAnnounce()
+  const strings = useFormStrings()
+  const { lastUpdate } = form
+  const atMount = useRef(lastUpdate)
+  useEffect(() => {
+    if (!lastUpdate || lastUpdate === atMount.current || announced.has(lastUpdate)) return
+    announced.add(lastUpdate)
+    const { saved, suggested } = lastUpdate
+    if (saved.length) announce(strings.didFill(titlesOf(form, saved)))
+    if (suggested.length) announce(strings.didSuggest(titlesOf(form, suggested)))
+  })
+}
+
+/** How far a form has come. It is all spans, so that it can stand in a button. */
+export function Progress({ form }: { form: LiveForm }): ReactElement {
+  const strings = useFormStrings()
+  useUpdateAnnouncements(form)
+  const { total, remaining } = form.progress
+  const filled = total - remaining.length
+  const shown = titlesOf(form, remaining.slice(0, TITLES_SHOWN))
+  const state = form.isDone ? 'done' : remaining.length ? 'filling' : 'ready'
+  return (
+    <span className="fo-progress" data-state={state}>
+      {form.isDone ? (
+        <Icon d="M12 2a10 10 0 1 0 .01 0M7.5 12.5l3 3 6-7" />
+      ) : (
+        <svg className="fo-icon" viewBox="0 0 24 24" aria-hidden="true">
+          <circle cx="12" cy="12" r="10" />
+          <circle cx="12" cy="12" r="10" pathLength="1" strokeDashoffset={total ? 1 - filled / total : 0} />
+        </svg>
+      )}
+      <span className="fo-progress-count">
+        {form.isDone ? strings.submitted : !!total && strings.progress(filled, total)}
+      </span>{' '}
+      {!form.isDone && (
+        <span className="fo-progress-needed">
+          {shown.length ? strings.stillNeeded(shown, remaining.length - shown.length) : strings.readyToSubmit}
+        </span>
+      )}
+    </span>
+  )
+}

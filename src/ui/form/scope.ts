@@ -1,0 +1,40 @@
+'use client'
+import { type ComponentType, createContext, useContext } from 'react'
+import type { FieldKind } from '../../core/form/field.ts'
+import type { FieldState } from '../../core/form/view.ts'
+import { useStrings } from '../strings.ts'
+import { type FormStrings, formStrings } from './strings.ts'
+
+/** What ties a control to its label, hint and error. */
+export interface InputProps {
+  id: string
+  'aria-labelledby': string
+  'aria-describedby'?: string
+  'aria-invalid'?: true
+  'aria-required'?: true
+}
+
+/** A control shows `value` and calls `onChange`. The form draws the rest, and follows its focus. */
+export interface ControlProps<Value = unknown> extends FieldState<Value> {
+  inputProps: InputProps
+}
+
+/** Controls by a field's dotted name, without row numbers (`guests.age`), or by kind (`date`). A name comes first. */
+export type FieldComponents = { [Name in Exclude<FieldKind, 'group'> | (string & {})]?: ComponentType<ControlProps> }
+
+export interface FormScope {
+  /** Starts the id of every element of one form. */
+  id: string
+  components?: FieldComponents
+  locale?: string
+  /** False on a server and while hydrating, when the person's clock and language are not known. */
+  isInBrowser: boolean
+}
+
+export const Scope = /* @__PURE__ */ createContext<FormScope>({ id: '', isInBrowser: false })
+
+export const idOf = ({ id }: FormScope, path: string): string => id + encodeURIComponent(path)
+
+export const useScope = (): FormScope => useContext(Scope)
+
+export const useFormStrings = (): FormStrings => useStrings(formStrings)

@@ -1,0 +1,45 @@
+'use client'
+import type { CSSProperties, ReactElement } from 'react'
+import type { Skill } from '../../core/bot/contract.ts'
+import type { Schema } from '../../core/model/schema.ts'
+import { type UseFormOptions, useForm } from '../../react/use-form.ts'
+import type { LiveForm } from '../../react/use-live-form.ts'
+import { type AnyBot, useSkillForm } from '../../react/use-skill.ts'
+import { classes, Root, type RootProps } from '../root.tsx'
+import { FormBody } from './form-body.tsx'
+import type { FieldComponents } from './scope.ts'
+
+export type { FieldComponents }
+
+interface Look extends Pick<RootProps, 'theme' | 'strings' | 'dir'> {
+  className?: string
+  style?: CSSProperties
+  /** Replaces controls, by a field's dotted name or by its kind. */
+  fields?: FieldComponents
+}
+
+interface OfBot {
+  bot: AnyBot
+  /** Default: the active skill, or else the bot's own form. */
+  skill?: Skill
+}
+
+export type StateFormProps<S extends Schema = Schema> = Look & (OfBot | UseFormOptions<S>)
+
+function BotForm({ bot, skill, fields }: OfBot & Look): ReactElement {
+  const form = useSkillForm(bot, skill, true)
+  return <FormBody key={form.name} form={form} components={fields} />
+}
+
+function LoneForm<S extends Schema>({ fields, ...options }: UseFormOptions<S> & Look): ReactElement {
+  return <FormBody form={useForm(options) as unknown as LiveForm} components={fields} />
+}
+
+export function StateForm<S extends Schema>(props: StateFormProps<S>): ReactElement {
+  const { className, style, theme, strings, dir, ...rest } = props
+  return (
+    <Root className={classes('fo-state-form', className)} {...{ style, theme, strings, dir }}>
+      {'bot' in rest ? <BotForm {...rest} /> : <LoneForm {...rest} />}
+    </Root>
+  )
+}

@@ -1,0 +1,35 @@
+import type { ProblemCode } from '../../core/form/issue.ts'
+
+export const formStrings = {
+  optional: 'Optional',
+  privateField: 'Private',
+  privateHint: 'The assistant cannot see this.',
+  setByModel: 'Assistant',
+  setByPerson: 'You',
+  undo: 'Undo',
+  yes: 'Yes',
+  no: 'No',
+  choose: 'Choose…',
+  clearAnswer: 'Clear',
+  addRow: 'Add',
+  removeRow: 'Remove',
+  rowTitle: (title: string, position: number): string => `${title} ${position}`,
+  suggested: 'The assistant suggests',
+  suggestedClearing: 'The assistant suggests clearing this',
+  acceptSuggestion: 'Accept',
+  dismissSuggestion: 'Dismiss',
+  progress: (filled: number, total: number): string => `${filled} of ${total}`,
+  stillNeeded: (titles: string[], more: number): string =>
+    `Still needed: ${titles.join(', ')}${more ? ` and ${more} more` : ''}`,
+  readyToSubmit: 'Ready to submit',
+  submit: 'Submit',
+  submitting: 'Submitting…',
+  submitted: 'Submitted',
+  submitFailed: (reason: string): string => `Not submitted. ${reason}`,
+  didFill: (titles: string[]): string => `Filled in: ${titles.join(', ')}.`,
+  didSuggest: (titles: string[]): string => `New suggestion for: ${titles.join(', ')}.`,
+  /** The kit's own messages about a value, by their code. A schema's messages are translated through zod. */
+  problems: {} as Partial<Record<ProblemCode, string>>,
+}
+
+export type FormStrings = typeof formStrings

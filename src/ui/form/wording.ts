@@ -1,0 +1,31 @@
+import { cellsOf } from '../../core/form/cells.ts'
+import type { Field } from '../../core/form/field.ts'
+import type { Issue } from '../../core/form/issue.ts'
+import { toWallClock } from '../../core/form/reading/wall-clock.ts'
+import type { FieldState } from '../../core/form/view.ts'
+import type { FormScope } from './scope.ts'
+import type { FormStrings } from './strings.ts'
+
+export const wordingOf = ({ code, message }: Issue, strings: FormStrings): string =>
+  (code && strings.problems[code]) ?? message
+
+/** A value as its input holds it: with the person's decimal mark, and on their clock. */
+export function textOf({ kind }: Field, value: unknown, { locale, isInBrowser }: FormScope): string {
+  const text = typeof value === 'object' && value ? JSON.stringify(value) : `${value ?? ''}`
+  if (!isInBrowser) return text
+  if (typeof value === 'number' && (0.5).toLocaleString(locale).includes(',')) return text.replace('.', ',')
+  return kind === 'date-time' ? toWallClock(text) : text
+}
+
+/** A value of any kind in a line of words. */
+export function summaryOf(state: FieldState, strings: FormStrings, scope: FormScope): string {
+  const { field, value } = state
+  if (field.item || field.fields)
+    return cellsOf(state)
+      .map((cell) => summaryOf(cell, strings, scope))
+      .filter(Boolean)
+      .join(field.item?.fields ? '; ' : ', ')
+  if (typeof value === 'boolean' && !field.options) return value ? strings.yes : strings.no
+  const text = field.options?.find((option) => option.value === value)?.label ?? textOf(field, value, scope)
+  return field.kind === 'date-time' ? text.replace('T', ' ') : text
+}
