@@ -82,7 +82,7 @@ export function watchWindow(
   function stayAtEnd(): void {
     padAbove(start * ROW_GUESS)
     const { clientHeight, scrollHeight } = scroller
-    scrollTo(scrollHeight)
+    if (pixelsBelow() > 0) scrollTo(scrollHeight)
     const missing = clientHeight ? rowsFor(clientHeight * 1.25 - (scrollHeight - above)) : ROWS_UNMEASURED - end + start
     // Growing by half at least keeps the number of renders small however short the rows are.
     if (start > 0 && missing > 0) request({ last: end - start + Math.max(missing, clientHeight && (end - start) >> 1) })
@@ -148,8 +148,15 @@ export function watchWindow(
     else if (!following) update()
   }
 
-  const observer = new ResizeObserver(update)
-  for (const element of [scroller, box, footer]) observer.observe(element)
+  const sizes = new ResizeObserver(update)
+  for (const element of [scroller, box, footer]) sizes.observe(element)
+  // Scrolling before the frame starts, rather than during it, saves a second frame for the scroll event.
+  const changes = new MutationObserver(() => {
+    if (!following) return
+    onScroll()
+    update()
+  })
+  changes.observe(scroller, { subtree: true, childList: true, characterData: true })
   scroller.addEventListener('scroll', onScroll)
 
   return {
@@ -163,7 +170,8 @@ export function watchWindow(
     },
     scrollToEnd: () => follow(true),
     disconnect() {
-      observer.disconnect()
+      sizes.disconnect()
+      changes.disconnect()
       scroller.removeEventListener('scroll', onScroll)
     },
   }

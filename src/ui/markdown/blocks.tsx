@@ -3,25 +3,38 @@ import type { MarkedToken, Token, Tokens } from 'marked'
 import { createElement, memo, type ReactElement, type ReactNode } from 'react'
 import { useStrings } from '../strings.ts'
 import { CodeBlock } from './code-block.tsx'
-import { inGroups } from './groups.ts'
+import { inGroups, sameItems } from './groups.ts'
 import { withoutTableHeader } from './half-written.ts'
 import { Inline } from './inline.tsx'
 import { markdownStrings } from './strings.ts'
 import { Table } from './table.tsx'
 
+const GROUP_BLOCKS = 12
 const GROUP_ITEMS = 50
 
 /** The line breaks after a block go to it or to its neighbour, depending on what follows. */
-const sameSource = (a: { raw: string }, b?: { raw: string }): boolean => a === b || a.raw.trimEnd() === b?.raw.trimEnd()
+const sameSource = (a: { raw: string }, b: { raw: string }): boolean => a === b || a.raw.trimEnd() === b.raw.trimEnd()
 
-/** `open` says that the last block is still being written. */
-export function renderBlocks(blocks: Token[], open: boolean): ReactNode[] {
-  const shown: ReactNode[] = []
-  for (const [i, block] of (blocks as MarkedToken[]).entries()) {
-    if (block.type === 'space' || block.type === 'def' || block.type === 'checkbox') continue
-    shown.push(<Block key={shown.length} block={block} open={open && i === blocks.length - 1} />)
-  }
-  return shown
+const isShown = ({ type }: Token): boolean => type !== 'space' && type !== 'def' && type !== 'checkbox'
+
+const renderEach = (blocks: Token[], open: boolean): ReactNode[] =>
+  blocks.map((block, i) => <Block key={i} block={block as MarkedToken} open={open && i === blocks.length - 1} />)
+
+const Group = memo(
+  function Group({ blocks, open }: { blocks: Token[]; open: boolean }): ReactElement {
+    return <div className="fo-group">{renderEach(blocks, open)}</div>
+  },
+  (a, b) => a.open === b.open && sameItems(a.blocks, b.blocks, Object.is),
+)
+
+/** `streaming` says that more text may join the last block. */
+export function renderBlocks(blocks: Token[], streaming: boolean): ReactNode[] {
+  const shown = blocks.filter(isShown)
+  const open = streaming && shown.at(-1) === blocks.at(-1)
+  const [first = [], ...later] = inGroups(shown, GROUP_BLOCKS)
+  return renderEach(first, open && later.length === 0).concat(
+    later.map((group, i) => <Group key={`group ${i}`} blocks={group} open={open && i === later.length - 1} />),
+  )
 }
 
 function Checkbox({ checked = false }: { checked?: boolean }): ReactElement {
@@ -46,16 +59,27 @@ const Item = memo(
   (a, b) => a.open === b.open && sameSource(a.item, b.item),
 )
 
+interface ListProps {
+  items: Tokens.ListItem[]
+  open: boolean
+  /** The first number, if the list has numbers. */
+  start?: number
+  /** How many digits its widest number has. */
+  digits: number
+}
+
 const List = memo(
-  function List({ items, start, open }: { items: Tokens.ListItem[]; start?: number; open: boolean }): ReactElement {
+  function List({ items, start, digits, open }: ListProps): ReactElement {
     const children = items.map((item, i) => <Item key={i} item={item} open={open && i === items.length - 1} />)
-    return start === undefined ? <ul>{children}</ul> : <ol start={start}>{children}</ol>
+    if (start === undefined) return <ul>{children}</ul>
+    return (
+      <ol start={start} style={digits > 2 ? { paddingInlineStart: `${digits + 1.5}ch` } : undefined}>
+        {children}
+      </ol>
+    )
   },
   (a, b) =>
-    a.open === b.open &&
-    a.start === b.start &&
-    a.items.length === b.items.length &&
-    a.items.every((item, i) => sameSource(item, b.items[i])),
+    a.open === b.open && a.start === b.start && a.digits === b.digits && sameItems(a.items, b.items, sameSource),
 )
 
 const Block = memo(
@@ -82,6 +106,7 @@ const Block = memo(
             key={i}
             items={items}
             start={block.ordered ? Number(block.start) + i * GROUP_ITEMS : undefined}
+            digits={`${Number(block.start) + block.items.length - 1}`.length}
             open={open && i === groups.length - 1}
           />
         ))

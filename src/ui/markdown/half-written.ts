@@ -1,3 +1,5 @@
+import type { Links } from 'marked'
+
 /** Only markers so far: of a list, task, quote, heading, rule, underline, fence or table. */
 const MARKERS = /^(?:[-+*_=#>`~|:\s]|\d{1,9}(?:[.)]|$)|\[[ xX]?(?:\]|$))*$/
 /** The opening of a fence, or what may be a link's definition. Neither can be shown in part. */
@@ -41,7 +43,9 @@ export function openSyntax(text: string): Opener[] {
       const bracket = open.findLastIndex((opener) => opener.mark.endsWith('['))
       if (bracket < 0) continue
       open.length = bracket + 1
-      if (mark === '](' || at === text.length - 1) open.push({ mark: '](', at })
+      // A last `]` may be followed by an address, unless it ends a label or a citation.
+      const undecided = at === text.length - 1 && !/(?:\]\[[^[\]]*|\[\d+)\]$/.test(text.slice(-90))
+      if (mark === '](' || undecided) open.push({ mark: '](', at })
       else open.pop()
     } else if (/^[*_~]/.test(mark)) {
       const inWord = /[^\W_]/.test(before) && /[^\W_]/.test(after)
@@ -61,12 +65,15 @@ export function openSyntax(text: string): Opener[] {
   return open
 }
 
-/** The start of a delimiter, an escape, an entity, a tag, an autolink or a surrogate pair. */
-const UNFINISHED_END = /(?:[*_~\s]{1,12}|\\|&#?\w{0,31}|<(?:[a-z][^\s<>]*)?|[\ud800-\udbff])$/i
+/** The start of a delimiter, an escape, an image, an entity, a tag, an autolink or a surrogate pair. */
+const UNFINISHED_END = /(?:[*_~\s]{1,12}|\\|(?<!\S)!|&#?\w{0,31}|<(?:[a-z][^\s<>]*)?|[\ud800-\udbff])$/i
+
+/** The label of `[words][label]`, or a number that may be a citation. */
+const UNFINISHED_LABEL = /(?<=\D\])\[[^[\]\n]{0,80}$|(?<![\w\\])\[\d{1,3}\]?$/
 
 /** Makes the end of a growing text look as it will when finished: closes what is open, and hides link syntax. */
 export function mend(written: string): string {
-  let text = written
+  let text = written.replace(UNFINISHED_LABEL, '')
   let closers = ''
   const open = openSyntax(text)
   const code = open.at(-1)
@@ -78,13 +85,22 @@ export function mend(written: string): string {
   const hidden = open.find(({ mark }) => mark === '![' || mark === '](')
   if (hidden) [text, closers] = [text.slice(0, hidden.at), '']
   if (!closers) {
-    // Link syntax is gone from the end, or delimiters are, so what is open has changed.
     for (const { mark, at } of open.toReversed()) if (mark === '[') text = text.slice(0, at) + text.slice(at + 1)
     text = text.replace(UNFINISHED_END, '').replace(UNFINISHED_END, '')
   }
+  // Whatever was taken away may have opened or closed something.
   for (const { mark, at } of (text === written ? open : openSyntax(text)).toReversed()) {
     if (mark === '[') text = text.slice(0, at) + text.slice(at + 1)
     else if (/^[*_~]/.test(mark)) closers += mark
   }
   return text + closers
+}
+
+/** Stands in for definitions, which come last, so that `[words][label]` shows as its words until then. */
+export function withAwaitedLinks(text: string, links: Links): Links {
+  const labels = text.matchAll(/(?<=(?:(?<!\w)\[[^[\]]{0,200}[^\d[]|\])\])\[([^[\]]{1,80})\]/g)
+  return {
+    ...Object.fromEntries(Array.from(labels, ([, label = '']) => [label.toLowerCase(), { href: '' }])),
+    ...links,
+  }
 }

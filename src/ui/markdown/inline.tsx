@@ -10,13 +10,15 @@ import {
   useContext,
   useRef,
 } from 'react'
-import { mend } from './half-written.ts'
+import { mend, withAwaitedLinks } from './half-written.ts'
 import { Image } from './image.tsx'
 import { lexInline } from './lexer.ts'
 import { cutPassages, isLong } from './passages.ts'
 
 export const LinksContext: Context<Links> = createContext({})
 const NoLinks: Context<Links> = createContext({})
+export const StreamingContext: Context<boolean> = createContext(false)
+const NotStreaming: Context<boolean> = createContext(false)
 
 const ALLOWED_LINK = /^(?:https?:\/\/|mailto:|tel:)/i
 
@@ -77,8 +79,10 @@ interface TextProps {
 
 /** The text of a paragraph, heading or cell. */
 export const Inline: NamedExoticComponent<TextProps> = memo(function Text({ text, open, cut }: TextProps): ReactNode {
-  // A new definition renders only the text that could refer to it.
-  const links = useContext(text.includes(']') ? LinksContext : NoLinks)
+  // A new definition, or the end of the reply, renders only the text that it could change.
+  const awaiting = useContext(text.includes('][') ? StreamingContext : NotStreaming)
+  const defined = useContext(text.includes(']') ? LinksContext : NoLinks)
+  const links = awaiting ? withAwaitedLinks(text, defined) : defined
   const passages = useRef<string[]>(undefined)
   if (cut || !isLong(text)) return renderAll(lexInline(open ? mend(text) : text, links))
   passages.current = cutPassages(text, passages.current)

@@ -4,7 +4,7 @@
 import type { Tokens } from 'marked'
 import { memo, type ReactElement } from 'react'
 import { useStrings } from '../strings.ts'
-import { inGroups } from './groups.ts'
+import { inGroups, sameItems } from './groups.ts'
 import { Inline } from './inline.tsx'
 import { markdownStrings } from './strings.ts'
 
@@ -20,8 +20,8 @@ interface RowsProps {
   widths?: string
 }
 
-const sameCells = (a: Cells, b: Cells = []): boolean =>
-  a === b || (a.length === b.length && a.every((cell, i) => cell.text === b[i]?.text && cell.align === b[i].align))
+const sameCells = (a: Cells, b: Cells): boolean =>
+  a === b || sameItems(a, b, (x, y) => x.text === y.text && x.align === y.align)
 
 const Row = memo(
   function Row({ cells, open, widths }: Omit<RowsProps, 'rows'> & { cells: Cells }): ReactElement {
@@ -53,11 +53,7 @@ const Body = memo(
       </tbody>
     )
   },
-  (a, b) =>
-    a.open === b.open &&
-    a.widths === b.widths &&
-    a.rows.length === b.rows.length &&
-    a.rows.every((cells, i) => sameCells(cells, b.rows[i])),
+  (a, b) => a.open === b.open && a.widths === b.widths && sameItems(a.rows, b.rows, sameCells),
 )
 
 /** Short cells get room for one line; long ones wrap. */

@@ -10,6 +10,8 @@ const REPLY = `# A *title*
 Some **bold and *nested* text**, ***both***, __strong__, ~~gone~~, \`code\`, \`\`two\`\` &copy; 😀 and **注意：**中文.
 A [**link** here](https://x.test/a_(b) "title"), **\`bold code\`**, [\`linked code\`](https://x.test) and <https://x.test>.
 
+See [the docs][Later].
+
 Underlined
 ---
 
@@ -34,7 +36,7 @@ plain words
 
 ***
 
-[unused]: https://x.test
+[later]: https://x.test
 
 The end`
 
@@ -57,6 +59,9 @@ test.each([
   ['a `x *', '<p>a <code>x *</code></p>'],
   ['a [b](https://x.te', '<p>a b</p>'],
   ['a ![b](https://x.te', '<p>a</p>'],
+  ['a [1][2] b[i][j] [3', '<p>a [1][2] b[i][j]</p>'],
+  ['a [![b][c]][d] e', '<p>a <span>b</span> e</p>'],
+  ['a [![b][c]]', '<p>a b</p>'],
   ['a\n-', '<p>a</p>'],
   ['2*3 is a_b or c[0', '<p>2*3 is a_b or c[0</p>'],
   ['a **b\n\nc', '<p>a **b</p><p>c</p>'],
