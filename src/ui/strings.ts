@@ -1,14 +1,24 @@
 'use client'
 import { createContext, createElement, type ReactElement, type ReactNode, useContext } from 'react'
 import { useShallow } from 'zustand/react/shallow'
+import type { launcherStrings } from './chat/launcher-strings.ts'
 import type { chatStrings } from './chat/strings.ts'
 import type { formStrings } from './form/strings.ts'
 import type { markdownStrings } from './markdown/strings.ts'
+import type { officeStrings } from './office/strings.ts'
+import type { threadStrings } from './threads/strings.ts'
 
 type Flat<Parts> = { [Key in keyof Parts]: Parts[Key] }
 
 /** Every word that the components show or announce. Each area keeps its defaults, so that they load with it. */
-export type Strings = Flat<typeof chatStrings & typeof formStrings & typeof markdownStrings>
+export type Strings = Flat<
+  typeof launcherStrings &
+    typeof threadStrings &
+    typeof chatStrings &
+    typeof formStrings &
+    typeof markdownStrings &
+    typeof officeStrings
+>
 
 const Overrides = /* @__PURE__ */ createContext<Partial<Strings> | undefined>(undefined)
 

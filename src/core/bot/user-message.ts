@@ -7,7 +7,7 @@ import type { MaybePromise } from '../waiting.ts'
 import type { BotOptions, MessageInput } from './contract.ts'
 
 const MAX_CHARS = 1_000_000
-const MAX_IMAGES = 20
+export const MAX_IMAGES = 20
 
 /** Throws, or rejects for an image, if the input cannot be sent. */
 export function toUserMessage(input: MessageInput): MaybePromise<UserMessage> {

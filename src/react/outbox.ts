@@ -1,0 +1,114 @@
+import { createStore } from 'zustand/vanilla'
+import type { Bot } from '../core/bot/contract.ts'
+import { MAX_IMAGES, toUserMessage } from '../core/bot/user-message.ts'
+import { AgentError, toAgentError } from '../core/error.ts'
+import { createId } from '../core/id.ts'
+import type { ChatImage } from '../core/images/image.ts'
+import { prepareImage } from '../core/images/prepare-image.ts'
+import type { ReadonlyStore } from '../core/loop/conversation-state.ts'
+import { reporting } from './use-bot.ts'
+
+export interface Attachment {
+  id: string
+  /** The file's name, if it has one. */
+  name: string
+  description: string
+  /** Absent while it is being prepared. */
+  image?: ChatImage
+}
+
+/** Why something could not be attached or sent. */
+export interface Refusal {
+  error: AgentError
+  /** The name of the file at fault. */
+  name?: string
+}
+
+export interface OutboxState {
+  attachments: Attachment[]
+  /** Those since the last `attach`, `send` or `dismiss`. */
+  refusals: Refusal[]
+}
+
+export interface OutboxActions {
+  /** Starts preparing images. One that cannot be used becomes a refusal, and the others stay. */
+  attach(files: Iterable<Blob>): void
+  detach(id: string): void
+  describe(id: string, description: string): void
+  dismiss(): void
+  /** Sends the draft once its images are ready. Resolves to false, with the draft kept, if it could not be sent. */
+  send(): Promise<boolean>
+}
+
+type Outbox = OutboxActions & { store: ReadonlyStore<OutboxState> }
+
+export type Sender = Pick<Bot, 'store' | 'setDraft' | 'sendMessage'>
+
+function createOutbox(bot: Sender): Outbox {
+  const store = createStore<OutboxState>(() => ({ attachments: [], refusals: [] }))
+  const { getState, setState } = store
+  let preparing: Promise<unknown> | undefined
+
+  const dismiss = (): void => setState({ refusals: [] })
+  const refuse = (thrown: unknown, name?: string): void =>
+    setState({ refusals: [...getState().refusals, { error: toAgentError(thrown, 'invalid-input'), name }] })
+  const detach = (id: string): void => setState({ attachments: getState().attachments.filter((it) => it.id !== id) })
+  const revise = (id: string, change: Partial<Attachment>): void =>
+    setState({ attachments: getState().attachments.map((it) => (it.id === id ? { ...it, ...change } : it)) })
+
+  return {
+    store,
+    dismiss,
+    detach,
+    describe: (id, description) => revise(id, { description }),
+    attach(files) {
+      dismiss()
+      for (const file of files) {
+        const { attachments } = getState()
+        if (attachments.length >= MAX_IMAGES)
+          return refuse(new AgentError('too-large', `A message can hold ${MAX_IMAGES} images. The rest were left out.`))
+        const [id, name] = [createId(), (file as File).name ?? '']
+        setState({ attachments: [...attachments, { id, name, description: '' }] })
+        const work = prepareImage(file).then(
+          (image) => revise(id, { image }),
+          (thrown) => {
+            if (getState().attachments.some((it) => it.id === id)) refuse(thrown, name)
+            detach(id)
+          },
+        )
+        preparing = Promise.all([preparing, work])
+      }
+    },
+    async send() {
+      dismiss()
+      while (getState().attachments.some(({ image }) => !image)) await preparing
+      const { attachments, refusals } = getState()
+      const text = bot.store.getState().draft.trim()
+      // Words about a picture must not leave without it.
+      if (refusals.length || !(text || attachments.length)) return false
+      const images = attachments.map(({ image, description }) => ({
+        ...(image as ChatImage),
+        description: description.trim(),
+      }))
+      try {
+        // `sendMessage` settles only with the reply, which is too late to learn that the draft is still needed.
+        void toUserMessage({ text, images })
+      } catch (thrown) {
+        refuse(thrown)
+        return false
+      }
+      bot.setDraft('')
+      setState({ attachments: [] })
+      void reporting(bot, bot.sendMessage)({ text, images })
+      return true
+    },
+  }
+}
+
+const outboxes = new WeakMap<Sender, Outbox>()
+
+/** The message being put together for a bot. It stays with the conversation, whatever is mounted. */
+export function outboxOf(bot: Sender): Outbox {
+  if (!outboxes.has(bot)) outboxes.set(bot, createOutbox(bot))
+  return outboxes.get(bot) as Outbox
+}

@@ -1,0 +1,66 @@
+'use client'
+import { memo, type ReactElement } from 'react'
+import { useStore } from 'zustand'
+import { outboxOf } from '../../react/outbox.ts'
+import { IconButton } from '../buttons.tsx'
+import { Icon } from '../icon.tsx'
+import { useStrings } from '../strings.ts'
+import { useChat } from './context.ts'
+import { CLOSE, SPINNER } from './icons.ts'
+import { Notice } from './notice.tsx'
+import { Picture } from './picture.tsx'
+import { chatStrings } from './strings.ts'
+
+/** The images of the message being written, and why any was refused. */
+export const Attachments = /* @__PURE__ */ memo(function Attachments(): ReactElement {
+  const { bot, refocus } = useChat()
+  const strings = useStrings(chatStrings)
+  const { store, detach, describe, dismiss } = outboxOf(bot)
+  const { attachments, refusals } = useStore(store)
+  const leave = (act: () => void) => (): void => {
+    refocus()
+    act()
+  }
+  return (
+    <>
+      {refusals.length > 0 && (
+        <Notice
+          isError
+          text={refusals.map(({ name, error }) => (name ? `${name}: ` : '') + strings.errorText(error)).join('\n')}
+        >
+          <IconButton d={CLOSE} label={strings.dismissNotice} onClick={leave(dismiss)} />
+        </Notice>
+      )}
+      {attachments.length > 0 && (
+        <div className="fo-attachments">
+          {attachments.map(({ id, name, image, description }) => (
+            // biome-ignore lint/a11y/useSemanticElements: a fieldset would not shrink, and needs no legend here
+            <div key={id} className="fo-attachment" role="group" aria-label={name || strings.image}>
+              {image ? (
+                <Picture image={image} name={name} />
+              ) : (
+                <div className="fo-picture" role="img" aria-label={strings.preparingImage}>
+                  <Icon d={SPINNER} />
+                </div>
+              )}
+              <input
+                dir={description ? 'auto' : undefined}
+                aria-label={strings.describeImage}
+                placeholder={strings.describeImage}
+                value={description}
+                onChange={({ target }) => describe(id, target.value)}
+                // Enter would submit a form of the app's that the chat sits in.
+                onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
+              />
+              <IconButton
+                d={CLOSE}
+                label={strings.removeImage(name || strings.image)}
+                onClick={leave(() => detach(id))}
+              />
+            </div>
+          ))}
+        </div>
+      )}
+    </>
+  )
+})

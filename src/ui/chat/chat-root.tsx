@@ -1,0 +1,94 @@
+'use client'
+import { type CSSProperties, type DragEvent, type ReactElement, type ReactNode, useMemo, useRef, useState } from 'react'
+import { useShallow } from 'zustand/react/shallow'
+import { createId } from '../../core/id.ts'
+import type { Schema } from '../../core/model/schema.ts'
+import { outboxOf } from '../../react/outbox.ts'
+import { type UseBotOptions, useBotInstance } from '../../react/use-bot.ts'
+import type { AnyBot } from '../../react/use-skill.ts'
+import { classes, Root, type RootProps } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { type Chat, type ChatComponents, ChatContext, type ToolView } from './context.ts'
+import { chatStrings } from './strings.ts'
+import { useAboveKeyboard } from './use-above-keyboard.ts'
+import { useSpokenEvents } from './use-spoken-events.ts'
+
+interface ChatLook extends Pick<RootProps, 'theme' | 'strings' | 'dir' | 'lang'> {
+  className?: string
+  style?: CSSProperties
+  components?: ChatComponents
+  /** A tool's own UI, by the tool's name. It is shown once the arguments have passed the tool's schema. */
+  toolViews?: Record<string, ToolView>
+  /** Whether the person can attach images. Default true. */
+  allowImages?: boolean
+  children?: ReactNode
+}
+
+/** Either the options of `useBot`, or `bot`: a bot, or the id of one that is set up elsewhere in the page. */
+export type ChatRootProps<S extends Schema | undefined = undefined> = ChatLook &
+  ((UseBotOptions<S> & { bot?: undefined }) | { bot: AnyBot | string })
+
+const hasFiles = (event: DragEvent): boolean => event.dataTransfer.types.includes('Files')
+
+function Stage({
+  bot,
+  components,
+  toolViews,
+  allowImages = true,
+  children,
+}: ChatLook & Pick<Chat, 'bot'>): ReactElement {
+  const strings = useStrings(chatStrings)
+  const stage = useRef<HTMLDivElement>(null)
+  const thread: Chat['thread'] = useRef(null)
+  const [isDropping, setDropping] = useState(false)
+  const [{ refocus }] = useState(() => ({
+    refocus() {
+      // On a phone, focus in the composer would bring up the keyboard.
+      const find = (selector: string): HTMLElement | null | undefined => stage.current?.querySelector(selector)
+      const composer = !matchMedia('(pointer: coarse)').matches && find('.fo-composer textarea')
+      ;(composer || find('.fo-list'))?.focus({ preventScroll: true })
+    },
+  }))
+  const views = useShallow(() => toolViews)(undefined)
+  const chat = useShallow((): Chat => ({ ...components, bot, toolViews: views, allowImages, thread, refocus }))(
+    undefined,
+  )
+  useSpokenEvents(bot)
+  useAboveKeyboard(stage)
+
+  function onDrag(event: DragEvent): void {
+    if (!allowImages || !hasFiles(event) || (event.defaultPrevented && !isDropping)) return
+    event.preventDefault()
+    if (event.type === 'drop') outboxOf(bot).attach(event.dataTransfer.files)
+    setDropping(event.type === 'dragover')
+  }
+
+  return (
+    <ChatContext.Provider value={chat}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: the composer has a button for the same */}
+      <div ref={stage} className="fo-chat-stage" onDragOver={onDrag} onDrop={onDrag}>
+        {children}
+        {isDropping && (
+          // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the drag leave
+          <div className="fo-drop" onDragLeave={() => setDropping(false)}>
+            {strings.dropImages}
+          </div>
+        )}
+      </div>
+    </ChatContext.Provider>
+  )
+}
+
+/** Holds a conversation for the chat's parts, which it lays out in a column. It fills its container. */
+export function ChatRoot<S extends Schema | undefined = undefined>(props: ChatRootProps<S>): ReactElement {
+  const { bot: given, className, style, theme, strings, dir, lang, ...rest } = props
+  const { components, toolViews, allowImages, children, ...options } = rest
+  const bot = useBotInstance((given ?? options) as UseBotOptions<S>)
+  // Nothing on screen carries over to another conversation.
+  const key = useMemo(createId, [bot])
+  return (
+    <Root className={classes('fo-chat', className)} {...{ style, theme, strings, dir, lang }}>
+      <Stage key={key} {...{ bot, components, toolViews, allowImages, children }} />
+    </Root>
+  )
+}

@@ -1,0 +1,90 @@
+'use client'
+import { type ClipboardEvent, type ComponentPropsWithoutRef, type MouseEvent, memo, type ReactElement } from 'react'
+import { outboxOf } from '../../react/outbox.ts'
+import { useComposer } from '../../react/use-composer.ts'
+import { IconButton } from '../buttons.tsx'
+import { classes } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { Attachments } from './attachments.tsx'
+import { type Chat, isAtRest, useChat, useChatState } from './context.ts'
+import { FileButton } from './file-button.tsx'
+import { ARROW_UP, CAMERA, PICTURE, SQUARE } from './icons.ts'
+import { chatStrings } from './strings.ts'
+import { TextBox } from './text-box.tsx'
+
+async function send({ bot, thread }: Chat): Promise<void> {
+  if (await outboxOf(bot).send()) thread.current?.scrollToEnd()
+}
+
+const Controls = /* @__PURE__ */ memo(function Controls({ canSend }: { canSend: boolean }): ReactElement {
+  const chat = useChat()
+  const { bot, allowImages, refocus } = chat
+  const strings = useStrings(chatStrings)
+  const isBusy = useChatState((now) => now.isLoaded && !isAtRest(now))
+  const { attach } = outboxOf(bot)
+  const stops = isBusy && !canSend
+
+  function press(event: MouseEvent, act: () => unknown): void {
+    // The second half of a double click would land on the button that took the first one's place.
+    if (event.detail > 1 && stops) return
+    refocus()
+    act()
+  }
+  return (
+    <>
+      {allowImages && (
+        <>
+          <FileButton d={PICTURE} label={strings.attachImages} accept="image/*" multiple onFiles={attach} />
+          <FileButton d={CAMERA} label={strings.takePhoto} accept="image/*" capture="environment" onFiles={attach} />
+        </>
+      )}
+      {isBusy && canSend && (
+        <IconButton d={SQUARE} data-action="stop" label={strings.stop} onClick={(event) => press(event, bot.stop)} />
+      )}
+      {/* One element for both, so that it keeps the focus when a turn ends. */}
+      <IconButton
+        variant="primary"
+        data-action={stops ? 'stop' : 'send'}
+        d={stops ? SQUARE : ARROW_UP}
+        label={stops ? strings.stop : strings.send}
+        aria-disabled={!isBusy && !canSend}
+        onClick={(event) => press(event, stops ? bot.stop : () => send(chat))}
+      />
+    </>
+  )
+})
+
+/** Where the person writes. `children` go beside its buttons. */
+export function ChatComposer({ className, children, ...native }: ComponentPropsWithoutRef<'div'>): ReactElement {
+  const chat = useChat()
+  const strings = useStrings(chatStrings)
+  const { text, setText, canSend, attach } = useComposer(chat.bot)
+
+  function paste(event: ClipboardEvent): void {
+    const { files, types } = event.clipboardData
+    // Office apps put a picture of the copied text beside it. A copied image has markup at most, a copied file a name.
+    const isText = types.includes('text/plain') && types.includes('text/html')
+    if (!chat.allowImages || !files.length || isText) return
+    event.preventDefault()
+    attach(files)
+  }
+  return (
+    <div {...native} className={classes('fo-composer', className)}>
+      <div className="fo-box">
+        <Attachments />
+        <div className="fo-composer-line">
+          <TextBox
+            aria-label={strings.message}
+            placeholder={strings.messagePlaceholder}
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+            onEnter={() => send(chat)}
+            onPaste={paste}
+          />
+          {children}
+          <Controls canSend={canSend} />
+        </div>
+      </div>
+    </div>
+  )
+}

@@ -1,0 +1,50 @@
+'use client'
+import { type ComponentPropsWithoutRef, type ReactElement, type ReactNode, useId, useState } from 'react'
+import { useHasForm } from '../../react/use-has-form.ts'
+import type { FieldComponents } from '../form/state-form.tsx'
+import { Icon } from '../icon.tsx'
+import { onDemand } from '../markdown/on-demand.ts'
+import { classes } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { useChatBot } from './context.ts'
+import { CHEVRON } from './icons.ts'
+import { Notice } from './notice.tsx'
+import { chatStrings } from './strings.ts'
+
+export interface ChatFormPanelProps extends Omit<ComponentPropsWithoutRef<'div'>, 'children'> {
+  /** Replaces the form's controls, by a field's name or kind. */
+  fields?: FieldComponents
+}
+
+const useFormParts = /* @__PURE__ */ onDemand(() => import('./form-parts.ts'))
+
+function Panel({ fields, className, ...native }: ChatFormPanelProps): ReactElement {
+  const bot = useChatBot()
+  const strings = useStrings(chatStrings)
+  const parts = useFormParts()
+  const [isOpen, setOpen] = useState(false)
+  const bodyId = useId()
+  return (
+    <div {...native} className={classes('fo-panel', className)} data-state={isOpen ? 'open' : 'closed'}>
+      <button
+        type="button"
+        className="fo-panel-toggle"
+        aria-expanded={isOpen}
+        aria-controls={bodyId}
+        onClick={() => setOpen(!isOpen)}
+      >
+        <span className="fo-panel-title">{strings.formPanel}</span>
+        <span className="fo-panel-progress">{parts && <parts.FormProgress bot={bot} />}</span>
+        <Icon d={CHEVRON} />
+      </button>
+      {/* Mounted even when folded away, since the form is what announces filled fields. */}
+      <div id={bodyId} className="fo-panel-body">
+        {parts && <parts.StateForm bot={bot} fields={fields} />}
+        {parts === null && <Notice isError text={strings.formUnavailable} />}
+      </div>
+    </div>
+  )
+}
+
+/** The live form under a heading that folds it away. Its code loads only for a bot that has one. */
+export const ChatFormPanel = (props: ChatFormPanelProps): ReactNode => useHasForm(useChatBot()) && <Panel {...props} />

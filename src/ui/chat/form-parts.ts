@@ -1,0 +1,2 @@
+export { FormProgress } from '../form/form-progress.tsx'
+export { StateForm } from '../form/state-form.tsx'

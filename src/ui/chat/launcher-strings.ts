@@ -1,0 +1,4 @@
+export const launcherStrings = {
+  launcherTitle: 'Chat',
+  closeLauncher: 'Close the chat',
+}

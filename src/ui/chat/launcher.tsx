@@ -1,0 +1,88 @@
+'use client'
+import { type KeyboardEvent, type ReactElement, useEffect, useId, useRef, useState } from 'react'
+import { IconButton } from '../buttons.tsx'
+import { classes, Root, type RootProps } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { BUBBLE, CHEVRON, CLOSE } from './icons.ts'
+import { launcherStrings } from './launcher-strings.ts'
+
+export interface ChatLauncherProps extends RootProps {
+  /** Heads the window. Default: the string `launcherTitle`. */
+  title?: string
+  /** Default false. */
+  defaultOpen?: boolean
+  /** Give it to control the window yourself. */
+  open?: boolean
+  onOpenChange?: (open: boolean) => void
+}
+
+type WindowProps = Pick<ChatLauncherProps, 'title' | 'defaultOpen' | 'open' | 'onOpenChange' | 'children'>
+
+function Window({ title, defaultOpen = false, open, onOpenChange, children }: WindowProps): ReactElement {
+  const strings = useStrings(launcherStrings)
+  const [ownOpen, setOwnOpen] = useState(defaultOpen)
+  const isOpen = open ?? ownOpen
+  const [wasOpened, setOpened] = useState(isOpen)
+  if (isOpen && !wasOpened) setOpened(true)
+  const id = useId()
+  const dialog = useRef<HTMLDivElement>(null)
+  const movesFocus = useRef(false)
+
+  function toggle(): void {
+    movesFocus.current = true
+    setOwnOpen(!isOpen)
+    onOpenChange?.(!isOpen)
+  }
+  // Only when the person asked: a window that opens by itself must not take the focus.
+  useEffect(() => {
+    const element = dialog.current
+    if (!element || !movesFocus.current) return
+    movesFocus.current = false
+    const target = isOpen ? (element.querySelector('.fo-composer textarea') ?? element) : element.previousElementSibling
+    ;(target as HTMLElement).focus()
+  }, [isOpen])
+
+  function closeOnEscape({ key, defaultPrevented, target, nativeEvent }: KeyboardEvent): void {
+    const isTaken = defaultPrevented || nativeEvent.isComposing || (target as Element).closest('.fo-lightbox')
+    if (key === 'Escape' && !isTaken) toggle()
+  }
+
+  return (
+    <>
+      <IconButton
+        variant="primary"
+        d={isOpen ? CHEVRON : BUBBLE}
+        label={title ?? strings.launcherTitle}
+        aria-expanded={isOpen}
+        aria-controls={id}
+        onClick={toggle}
+      />
+      <div
+        ref={dialog}
+        id={id}
+        className="fo-launcher-window"
+        role="dialog"
+        aria-label={title ?? strings.launcherTitle}
+        tabIndex={-1}
+        hidden={!isOpen}
+        onKeyDown={closeOnEscape}
+      >
+        <div className="fo-launcher-head">
+          <span>{title ?? strings.launcherTitle}</span>
+          <IconButton d={CLOSE} label={strings.closeLauncher} onClick={toggle} />
+        </div>
+        {wasOpened && children}
+      </div>
+    </>
+  )
+}
+
+/** A button in the page's corner that opens a chat. Its children mount when it is first opened, and then stay. */
+export function ChatLauncher(props: ChatLauncherProps): ReactElement {
+  const { title, defaultOpen, open, onOpenChange, children, className, ...root } = props
+  return (
+    <Root {...root} className={classes('fo-launcher', className)}>
+      <Window {...{ title, defaultOpen, open, onOpenChange, children }} />
+    </Root>
+  )
+}

@@ -1,0 +1,57 @@
+'use client'
+import type { ComponentPropsWithoutRef, ReactElement } from 'react'
+import { backstageOf } from '../../core/bot/bot.ts'
+import type { BotState } from '../../core/bot/contract.ts'
+import type { AgentErrorCode } from '../../core/error.ts'
+import { reporting } from '../../react/use-bot.ts'
+import { Button, IconButton } from '../buttons.tsx'
+import { classes } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { isAtRest, useChat, useChatState } from './context.ts'
+import { CLOSE } from './icons.ts'
+import { Notice } from './notice.tsx'
+import { chatStrings } from './strings.ts'
+
+const NOTHING_TO_RETRY: AgentErrorCode[] = ['invalid-state', 'on-done-failed', 'invalid-input', 'invalid-image']
+
+/** What Retry would pick up, when no error says so. */
+function looseEndOf(state: BotState): 'hasUnsent' | 'isUnanswered' | undefined {
+  const last = state.messages.at(-1)
+  if (!isAtRest(state)) return
+  if (state.queued.length) return 'hasUnsent'
+  if (last?.role === 'user' ? last.createdAt : last?.ending === 'failed' || last?.ending === 'interrupted')
+    return 'isUnanswered'
+}
+
+/** The conversation's error with Retry, messages left unsent, and the warning that it is not being saved. */
+export function ChatNotices({ className, ...native }: Omit<ComponentPropsWithoutRef<'div'>, 'children'>): ReactElement {
+  const { bot, thread, refocus } = useChat()
+  const strings = useStrings(chatStrings)
+  const error = useChatState((now) => now.error)
+  const saveError = useChatState((now) => now.saveError)
+  const looseEnd = useChatState(looseEndOf)
+  const canRetry = error && !NOTHING_TO_RETRY.includes(error.code)
+
+  function retry(): void {
+    refocus()
+    thread.current?.scrollToEnd()
+    void reporting(bot, bot.retry)()
+  }
+  function dismiss(): void {
+    refocus()
+    backstageOf(bot).report(undefined)
+  }
+  const retryButton = <Button onClick={retry}>{strings.retry}</Button>
+  return (
+    <div {...native} className={classes('fo-notices', className)}>
+      {saveError && <Notice text={`${strings.notSaved} ${strings.errorText(saveError)}`} />}
+      {error && (
+        <Notice isError text={strings.errorText(error)}>
+          {canRetry && retryButton}
+          <IconButton d={CLOSE} label={strings.dismissNotice} onClick={dismiss} />
+        </Notice>
+      )}
+      {looseEnd && !canRetry && <Notice text={strings[looseEnd]}>{retryButton}</Notice>}
+    </div>
+  )
+}

@@ -1,0 +1,60 @@
+'use client'
+import { memo, type ReactElement, type ReactNode, useMemo, useState } from 'react'
+import type { ChatImage } from '../../core/images/image.ts'
+import { IconButton } from '../buttons.tsx'
+import { useStrings } from '../strings.ts'
+import { CLOSE } from './icons.ts'
+import { chatStrings } from './strings.ts'
+
+const showModal = (dialog: HTMLDialogElement | null): void => void (dialog?.open || dialog?.showModal())
+
+/** A thumbnail that opens a larger view. */
+export const Picture = /* @__PURE__ */ memo(function Picture({
+  image,
+  name,
+}: {
+  image: ChatImage
+  name?: string
+}): ReactElement {
+  const strings = useStrings(chatStrings)
+  const [isLarge, setLarge] = useState(false)
+  const { mediaType, base64, width, height, description } = image
+  const source = useMemo(() => `data:${mediaType};base64,${base64}`, [mediaType, base64])
+  const alt = description || name || strings.image
+  const picture = <img src={source} alt={alt} width={width} height={height} decoding="async" />
+  return (
+    <>
+      <button
+        type="button"
+        className="fo-picture"
+        aria-label={strings.enlargeImage(alt)}
+        onClick={() => setLarge(true)}
+      >
+        {picture}
+      </button>
+      {isLarge && (
+        // biome-ignore lint/a11y/useKeyWithClickEvents: Escape closes a dialog, and its button's click lands here
+        <dialog
+          ref={showModal}
+          className="fo-lightbox"
+          aria-label={alt}
+          onClick={(event) => event.currentTarget.close()}
+          onClose={() => setLarge(false)}
+        >
+          <IconButton d={CLOSE} label={strings.close} />
+          {picture}
+          {description && <div dir="auto">{description}</div>}
+        </dialog>
+      )}
+    </>
+  )
+})
+
+export const Pictures = ({ images }: { images?: ChatImage[] }): ReactNode =>
+  !!images?.length && (
+    <div className="fo-pictures">
+      {images.map((image, index) => (
+        <Picture key={index} image={image} />
+      ))}
+    </div>
+  )

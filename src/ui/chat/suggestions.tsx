@@ -1,0 +1,40 @@
+'use client'
+import type { ComponentPropsWithoutRef, ReactNode } from 'react'
+import { type Message, taskIndexOf } from '../../core/model/message.ts'
+import { reporting } from '../../react/use-bot.ts'
+import { Button } from '../buttons.tsx'
+import { classes } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { useChat, useChatState } from './context.ts'
+import { chatStrings } from './strings.ts'
+
+export interface ChatSuggestionsProps extends Omit<ComponentPropsWithoutRef<'div'>, 'children'> {
+  /** Prompts to send with a click. A list is offered until the person first writes; a function is asked at every pause. */
+  suggestions?: readonly string[] | ((messages: readonly Message[]) => readonly string[])
+}
+
+export function ChatSuggestions({ suggestions, className, ...native }: ChatSuggestionsProps): ReactNode {
+  const { bot, thread, refocus } = useChat()
+  const strings = useStrings(chatStrings)
+  const messages = useChatState((now) => suggestions && now.status === 'idle' && !now.queued.length && now.messages)
+  if (!messages) return null
+  const prompts =
+    typeof suggestions === 'function' ? suggestions(messages) : taskIndexOf(messages) < 0 ? suggestions : []
+  if (!prompts?.length) return null
+
+  function send(prompt: string): void {
+    refocus()
+    thread.current?.scrollToEnd()
+    void reporting(bot, bot.sendMessage)(prompt)
+  }
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form controls
+    <div role="group" aria-label={strings.suggestedPrompts} {...native} className={classes('fo-prompts', className)}>
+      {[...new Set(prompts)].map((prompt) => (
+        <Button key={prompt} dir="auto" onClick={() => send(prompt)}>
+          {prompt}
+        </Button>
+      ))}
+    </div>
+  )
+}

@@ -1,0 +1,80 @@
+'use client'
+import { type ComponentPropsWithoutRef, type ReactElement, type ReactNode, useMemo, useState } from 'react'
+import type { BotState } from '../../core/bot/contract.ts'
+import { callsOf, isOpen, type Message } from '../../core/model/message.ts'
+import { IconButton } from '../buttons.tsx'
+import { useMarkdownReady } from '../markdown/markdown.tsx'
+import { classes } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { isAtRest, useChat, useChatState } from './context.ts'
+import { ARROW_DOWN } from './icons.ts'
+import { ChatMessage } from './message.tsx'
+import { chatStrings } from './strings.ts'
+import { WindowedList } from './windowed-list.tsx'
+
+/** The only subscriber to tokens. A reply keeps its row from its first word on, and so does a queued message. */
+function Row({ item }: { item: Message }): ReactElement {
+  const { Message = ChatMessage } = useChat()
+  const streaming = useChatState(({ streaming }) => (streaming?.id === item.id ? streaming : undefined))
+  const state = useChatState((now) =>
+    !now.queued.includes(item as never) ? 'settled' : isAtRest(now) ? 'unsent' : 'queued',
+  )
+  return <Message message={streaming ?? item} state={streaming ? 'streaming' : state} />
+}
+
+const keyOf = ({ id }: Message): string => id
+const renderRow = (item: Message): ReactElement => <Row item={item} />
+
+/** Whether the model is at work with nothing on screen to show for it. */
+function isSilent({ status, streaming, messages }: BotState): boolean {
+  if (status !== 'running' || streaming?.text || streaming?.reasoning) return false
+  return !callsOf(streaming ?? messages.at(-1)).some((call) => isOpen(call) && !call.builtIn)
+}
+
+function Activity(): ReactNode {
+  const strings = useStrings(chatStrings)
+  const words = useChatState((now) => (now.isLoaded ? isSilent(now) && strings.working : strings.loadingConversation))
+  return words && <div className="fo-activity" role="img" aria-label={words} />
+}
+
+/** The messages, of any number. It follows new text while the reader is at the bottom. */
+export function ChatThread({ className, ...native }: Omit<ComponentPropsWithoutRef<'div'>, 'children'>): ReactElement {
+  const { thread, refocus, Welcome } = useChat()
+  const strings = useStrings(chatStrings)
+  const messages = useChatState((now) => now.messages)
+  const queued = useChatState((now) => now.queued)
+  const streamingId = useChatState((now) => now.streaming?.id)
+  const isLoaded = useChatState((now) => now.isLoaded)
+  const [isAtBottom, setAtBottom] = useState(true)
+  const items = useMemo(() => {
+    const writing: Message[] = streamingId ? [{ id: streamingId, role: 'assistant', text: '' }] : []
+    return streamingId || queued.length ? messages.concat(writing, queued) : messages
+  }, [messages, streamingId, queued])
+
+  function jump(): void {
+    refocus()
+    thread.current?.scrollToEnd()
+  }
+
+  return (
+    <div {...native} className={classes('fo-thread', className)} data-state={useMarkdownReady() ? 'ready' : 'loading'}>
+      <WindowedList
+        aria-label={strings.conversation}
+        items={items}
+        itemKey={keyOf}
+        renderItem={renderRow}
+        footer={<Activity />}
+        onAtBottomChange={setAtBottom}
+        handle={thread}
+      />
+      {isLoaded && !items.length && (
+        <div className="fo-welcome">
+          {Welcome ? <Welcome /> : <span className="fo-welcome-words">{strings.welcome}</span>}
+        </div>
+      )}
+      {!isAtBottom && (
+        <IconButton className="fo-icon-button fo-jump" d={ARROW_DOWN} label={strings.jumpToLatest} onClick={jump} />
+      )}
+    </div>
+  )
+}

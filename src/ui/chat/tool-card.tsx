@@ -1,0 +1,92 @@
+'use client'
+import type { ReactElement, ReactNode } from 'react'
+import type { ToolCall } from '../../core/model/message.ts'
+import type { PlainRecord } from '../../core/plain-data.ts'
+import { Button } from '../buttons.tsx'
+import { Icon } from '../icon.tsx'
+import { useStrings } from '../strings.ts'
+import type { ToolViewProps } from './context.ts'
+import { Fold } from './fold.tsx'
+import { ALERT, CHECK, CLOSE, SPINNER } from './icons.ts'
+import { Pictures } from './picture.tsx'
+import { chatStrings } from './strings.ts'
+
+const LOOKS = {
+  pending: [SPINNER, 'toolPending'],
+  // Decided, and about to run.
+  'awaiting-approval': [SPINNER, 'toolPending'],
+  running: [SPINNER, 'toolRunning'],
+  done: [CHECK, 'toolDone'],
+  failed: [ALERT, 'toolFailed'],
+  denied: [CLOSE, 'toolDenied'],
+  cancelled: [CLOSE, 'toolCancelled'],
+  unknown: [ALERT, 'toolUnknown'],
+} as const satisfies Record<ToolCall['status'], unknown>
+
+/** Every argument in full: the person must be able to see all that they approve. */
+function Facts({ input, result }: { input: PlainRecord; result?: string }): ReactNode {
+  const strings = useStrings(chatStrings)
+  const facts = Object.entries(input).map(([name, value]) => [strings.toolTitle(name), value] as const)
+  if (result) facts.push([strings.toolResult, result])
+  return (
+    facts.length > 0 && (
+      <dl className="fo-facts" tabIndex={0}>
+        {facts.map(([label, value], index) => (
+          <div key={index}>
+            <dt>{label}</dt>
+            <dd>
+              <bdi>{typeof value === 'string' ? value : JSON.stringify(value, null, 2)}</bdi>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    )
+  )
+}
+
+/** A call with its status, or the question that it waits on. `children` go under its heading, always in view. */
+export function ToolCard({
+  call,
+  isWaiting,
+  approve,
+  deny,
+  children,
+}: ToolViewProps & { children?: ReactNode }): ReactElement {
+  const strings = useStrings(chatStrings)
+  const { status, awaits } = call
+  const title = strings.toolTitle(call.name)
+  const [icon, label] = isWaiting
+    ? ([ALERT, awaits === 'answer' ? 'needsAnswer' : 'needsApproval'] as const)
+    : LOOKS[status]
+  const warning = isWaiting
+    ? awaits === 'repeat' && strings.mayHaveRun
+    : status === 'unknown' && strings.toolUnknownHint
+  const heading = (
+    <>
+      <Icon d={icon} />
+      <span className="fo-tool-name">{title}</span>
+      <span className="fo-tool-status">{strings[label]}</span>
+    </>
+  )
+  const facts = <Facts input={call.input} result={call.result} />
+  return (
+    // biome-ignore lint/a11y/useSemanticElements: a fieldset is for form controls
+    <div className="fo-tool" role="group" aria-label={title} data-state={isWaiting ? 'waiting' : status}>
+      {isWaiting ? <div className="fo-summary">{heading}</div> : <Fold summary={heading}>{facts}</Fold>}
+      {isWaiting && facts}
+      {warning && <div className="fo-tool-warning">{warning}</div>}
+      {children && <div className="fo-tool-body">{children}</div>}
+      <Pictures images={call.images} />
+      {isWaiting && (
+        <div className="fo-button-row">
+          {awaits !== 'answer' && (
+            <Button variant="primary" onClick={approve}>
+              {strings.approve}
+            </Button>
+          )}
+          <Button onClick={() => deny()}>{strings.deny}</Button>
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,54 @@
+'use client'
+import { Component, memo, type ReactElement, type ReactNode } from 'react'
+import type { ToolCall } from '../../core/model/message.ts'
+import { reporting } from '../../react/use-bot.ts'
+import { type ToolViewProps, useChat, useChatState } from './context.ts'
+import { ToolCard } from './tool-card.tsx'
+
+/** A view that throws on a saved call would otherwise take the chat down at every reload. */
+class Guard extends Component<{ fallback: ReactNode; children: ReactNode }> {
+  override state = { hasFailed: false }
+  static getDerivedStateFromError = (): object => ({ hasFailed: true })
+  override render(): ReactNode {
+    return this.state.hasFailed ? this.props.fallback : this.props.children
+  }
+}
+
+/** A view never gets arguments that have not passed the schema, and never hides that a call may have run already. */
+const suitsView = ({ status, awaits }: ToolCall): boolean =>
+  status === 'awaiting-approval' ? awaits !== 'repeat' : ['running', 'done', 'denied'].includes(status)
+
+/** Shows a call in the tool's own view, or else in the card. */
+export const ToolSlot = /* @__PURE__ */ memo(function ToolSlot({ call }: { call: ToolCall }): ReactElement {
+  const { bot, toolViews = {}, ToolCard: Card = ToolCard, refocus } = useChat()
+  const { id, name, input, status } = call
+  const isWaiting = useChatState(
+    (now) => status === 'awaiting-approval' && now.approvals.some((it) => it.callId === id),
+  )
+
+  async function decide(deciding: () => Promise<boolean>): Promise<void> {
+    const row = document.activeElement?.closest('.fo-list-row')
+    if (!(await reporting(bot, deciding)()) || !row) return
+    // Another call of this reply may be waiting, and is then the next stop for Tab.
+    const next = row.querySelector<HTMLElement>(`[data-waiting]:not([data-waiting="${CSS.escape(id)}"])`)
+    if (next) next.focus()
+    else refocus()
+  }
+  const props: ToolViewProps = {
+    call,
+    input,
+    isWaiting,
+    approve: () => void decide(() => bot.approve(id)),
+    // It may be handed to `onClick` as it is.
+    deny: (reason) => void decide(() => bot.deny(id, typeof reason === 'string' ? reason : undefined)),
+    answer: (value) => void decide(() => bot.answer(id, value)),
+  }
+  const View = (suitsView(call) && Object.hasOwn(toolViews, name) && toolViews[name]) || Card
+  return (
+    <div className="fo-tool-slot" tabIndex={-1} data-waiting={isWaiting ? id : undefined}>
+      <Guard key={+(View === Card)} fallback={<ToolCard {...props} />}>
+        <View {...props} />
+      </Guard>
+    </div>
+  )
+})

@@ -1,0 +1,31 @@
+'use client'
+import { useEffect } from 'react'
+import type { Bot } from '../../core/bot/contract.ts'
+import { useAnnounce } from '../announcer.tsx'
+import { useStrings } from '../strings.ts'
+import { chatStrings } from './strings.ts'
+
+/** A live region cannot be paused or skimmed, so a longer reply is better read in the thread. */
+const LONGEST_SPOKEN = 1000
+const MARKUP = /!?\[|\](\([^()\s]*\))?|\*\*|~~|[`|]|^[#>*-]+ |-{3,}/gm
+
+/** Announces finished replies and calls that wait for the person. */
+export function useSpokenEvents(bot: Bot): void {
+  const announce = useAnnounce()
+  const strings = useStrings(chatStrings)
+  useEffect(() => {
+    const stops = [
+      bot.on('did-reply', ({ text }) => {
+        const rest = text.length > LONGEST_SPOKEN ? `… ${strings.replyContinues}` : ''
+        announce(`${strings.assistantSaid} ${text.slice(0, LONGEST_SPOKEN).replace(MARKUP, '')}${rest}`)
+      }),
+      bot.on('did-request-approval', ({ name, awaits }) => {
+        const need = awaits === 'answer' ? strings.needsAnswer : strings.needsApproval
+        announce(`${strings.toolTitle(name)}: ${need}. ${awaits === 'repeat' ? strings.mayHaveRun : ''}`)
+      }),
+    ]
+    return () => {
+      for (const stop of stops) stop()
+    }
+  }, [bot, announce, strings])
+}

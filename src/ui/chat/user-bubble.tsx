@@ -1,0 +1,93 @@
+'use client'
+import { type ReactElement, useState } from 'react'
+import type { UserMessage } from '../../core/model/message.ts'
+import { reporting } from '../../react/use-bot.ts'
+import { Button, IconButton } from '../buttons.tsx'
+import { useStrings } from '../strings.ts'
+import { type ChatMessageProps, useChat } from './context.ts'
+import { PENCIL, TRASH } from './icons.ts'
+import { Pictures } from './picture.tsx'
+import { chatStrings } from './strings.ts'
+import { isComposing, TextBox } from './text-box.tsx'
+
+function Editor({ message, close }: { message: UserMessage; close(): void }): ReactElement {
+  const { bot, thread, refocus } = useChat()
+  const strings = useStrings(chatStrings)
+  const [text, setText] = useState(message.text)
+  const isEmpty = !text.trim() && !message.images?.length
+  function save(): void {
+    if (isEmpty) return
+    refocus()
+    thread.current?.scrollToEnd()
+    // The new text has a row of its own. If it is refused, this editor is still here with it.
+    void reporting(bot, bot.editMessage)(message.id, text.trim())
+  }
+  return (
+    <div className="fo-box fo-editor">
+      <TextBox
+        autoFocus
+        aria-label={strings.editedText}
+        value={text}
+        onFocus={({ target }) => text === message.text && target.setSelectionRange(text.length, text.length)}
+        onChange={({ target }) => setText(target.value)}
+        onEnter={save}
+        onKeyDown={(event) => {
+          if (event.key !== 'Escape' || isComposing(event)) return
+          event.preventDefault()
+          close()
+        }}
+      />
+      <div className="fo-button-row">
+        <span>{strings.editWarning}</span>
+        <Button variant="quiet" onClick={close}>
+          {strings.cancelEdit}
+        </Button>
+        <Button variant="primary" aria-disabled={isEmpty} onClick={save}>
+          {strings.saveEdit}
+        </Button>
+      </div>
+    </div>
+  )
+}
+
+export function UserBubble({ message, state }: ChatMessageProps & { message: UserMessage }): ReactElement {
+  const { bot, refocus } = useChat()
+  const strings = useStrings(chatStrings)
+  const [editor, setEditor] = useState<'open' | 'closed'>()
+  function remove(): void {
+    refocus()
+    bot.removeQueued(message.id)
+  }
+  return (
+    <div className="fo-message" data-role="user" data-state={state}>
+      <span className="fo-visually-hidden">{strings.youSaid}</span>
+      <Pictures images={message.images} />
+      {editor === 'open' ? (
+        <Editor message={message} close={() => setEditor('closed')} />
+      ) : (
+        <div className="fo-said">
+          {message.text && (
+            <div className="fo-bubble" dir="auto">
+              {message.text}
+            </div>
+          )}
+          <div className="fo-actions">
+            {state === 'settled' ? (
+              <IconButton
+                d={PENCIL}
+                label={strings.editMessage}
+                autoFocus={!!editor}
+                onClick={() => setEditor('open')}
+              />
+            ) : (
+              <>
+                <span>{state === 'unsent' ? strings.unsent : strings.queued}</span>
+                <IconButton d={TRASH} label={strings.removeQueued} onClick={remove} />
+              </>
+            )}
+          </div>
+        </div>
+      )}
+    </div>
+  )
+}

@@ -1,0 +1,95 @@
+'use client'
+import { type ReactElement, useRef, useState } from 'react'
+import { type UseConversationsOptions, useConversations } from '../../react/use-conversations.ts'
+import { Button } from '../buttons.tsx'
+import { FileButton } from '../chat/file-button.tsx'
+import { PLUS, UPLOAD } from '../chat/icons.ts'
+import { Notice } from '../chat/notice.tsx'
+import { chatStrings } from '../chat/strings.ts'
+import { Icon } from '../icon.tsx'
+import { classes, Root, type RootProps } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { threadStrings } from './strings.ts'
+import { ThreadItem } from './thread-item.tsx'
+
+interface ListProps extends UseConversationsOptions {
+  /** The id of the conversation on show. */
+  value?: string
+  /** Hears which conversation to show: one that was picked, imported, or is new. */
+  onChange(id: string): void
+}
+
+export interface ThreadListProps extends ListProps, Omit<RootProps, 'onChange' | 'children'> {}
+
+const PAGE = 100
+
+function List({ value, onChange, ...options }: ListProps): ReactElement {
+  const strings = useStrings(threadStrings)
+  const { errorText } = useStrings(chatStrings)
+  const threads = useConversations(options)
+  const { conversations, error, isLoading } = threads
+  const [shown, setShown] = useState(PAGE)
+  const head = useRef<HTMLDivElement>(null)
+
+  async function importFile([file]: File[]): Promise<void> {
+    // A file that cannot be read is refused as one that holds no conversation.
+    const id = file && (await threads.import(await file.text().catch(() => '')))
+    if (id) onChange(id)
+  }
+  function remove(id: string): Promise<void> {
+    head.current?.querySelector('button')?.focus()
+    if (id === value) onChange(conversations.find((other) => other.id !== id)?.id ?? threads.create())
+    return threads.delete(id)
+  }
+
+  return (
+    <>
+      <div ref={head} className="fo-threads-head">
+        <Button onClick={() => onChange(threads.create())}>
+          <Icon d={PLUS} />
+          {strings.newThread}
+        </Button>
+        <FileButton d={UPLOAD} label={strings.importThread} accept=".json,application/json" onFiles={importFile} />
+      </div>
+      {error && <Notice isError text={errorText(error)} />}
+      <nav className="fo-threads-body" aria-label={strings.threads}>
+        <ul>
+          {conversations.slice(0, shown).map(({ id, title }) => (
+            <ThreadItem
+              key={id}
+              title={title || strings.untitledThread}
+              isCurrent={id === value}
+              pick={() => onChange(id)}
+              rename={(next) => threads.rename(id, next)}
+              read={() => threads.export(id)}
+              remove={() => remove(id)}
+            />
+          ))}
+        </ul>
+        {!isLoading && !error && !conversations.length && <div className="fo-threads-empty">{strings.noThreads}</div>}
+        {conversations.length > shown && (
+          <Button variant="quiet" onClick={() => setShown(shown + PAGE)}>
+            {strings.moreThreads}
+          </Button>
+        )}
+      </nav>
+    </>
+  )
+}
+
+/** The saved conversations: new, switch, rename, delete, export and import. */
+export function ThreadList({
+  value,
+  onChange,
+  name,
+  memory,
+  scope,
+  className,
+  ...root
+}: ThreadListProps): ReactElement {
+  return (
+    <Root {...root} className={classes('fo-threads', className)}>
+      <List {...{ value, onChange, name, memory, scope }} />
+    </Root>
+  )
+}
