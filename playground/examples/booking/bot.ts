@@ -1,0 +1,52 @@
+import { defineSkill } from 'frontoffice/core'
+import * as z from 'zod'
+
+const guest = z.object({
+  name: z.string().min(1).meta({ title: 'Your name' }),
+  service: z.enum(['cut', 'shave', 'wash']),
+})
+
+export const booking = defineSkill({
+  name: 'booking',
+  yourJobIfYouChooseToAcceptItIs:
+    'to book a visit to the salon',
+  weAreDoneWhen: 'the guest has confirmed the details',
+  pleaseKeepInMindThat: ['we no longer offer colouring'],
+  stateSchema: guest.extend({
+    day: z.iso.date(),
+    time: z.iso.time({ precision: -1 }),
+    email: z.email().describe('For the confirmation'),
+  }),
+  tools: (tool) => ({
+    availableTimes: tool({
+      description: 'Use this whenever you offer times',
+      parameters: z.object({ day: z.iso.date() }),
+      readOnly: true,
+      // A stand-in for your API. A cut takes longer.
+      run: (_, { state }) =>
+        state.service === 'cut'
+          ? ['10:30', '14:00', '16:15']
+          : ['09:00', '10:30', '14:00', '17:30'],
+    }),
+  }),
+  onDone: (visit, { key }) =>
+    console.info('Booked', visit, key),
+})
+
+export const greeting = defineSkill({
+  name: 'greeting',
+  yourJobIfYouChooseToAcceptItIs:
+    'to learn who came, and what for',
+  stateSchema: guest,
+  // The next skill starts with what this one has learnt.
+  onDone: (state, { bot }) =>
+    bot.setSkill(booking, { state, respond: true }),
+})
+
+export const salon = {
+  name: 'salon',
+  youAre: 'the warm receptionist of a hair salon',
+  greeting:
+    'Welcome in! Who are you, and what can we do for you?',
+  skills: [greeting, booking],
+}

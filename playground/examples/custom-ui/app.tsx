@@ -1,0 +1,82 @@
+import {
+  type Bot,
+  type FieldState,
+  useBot,
+  useSkill,
+  useStreamingMessage,
+} from 'frontoffice'
+import type { ReactElement } from 'react'
+import { table, waiter } from './bot.ts'
+import './bistro.css'
+
+// Only this component renders while a reply streams.
+function Speech({ bot }: { bot: Bot }): ReactElement {
+  const { messages, status, error } = useBot(bot)
+  const reply =
+    useStreamingMessage(bot) ??
+    messages.findLast(({ role }) => role === 'assistant')
+  return (
+    <output aria-busy={status === 'running'}>
+      {error?.message ?? reply?.text}
+    </output>
+  )
+}
+
+function Blank<T>({ of }: { of: FieldState<T> }): ReactElement {
+  return (
+    <label data-by={of.setBy}>
+      {of.field.title}
+      <input
+        type={of.field.kind}
+        value={`${of.value ?? ''}`}
+        disabled={of.isLocked}
+        aria-invalid={!!of.error}
+        onChange={(event) => of.onChange(event.target.value)}
+        onFocus={of.onFocus}
+        onBlur={of.onBlur}
+      />
+      <small>{of.error}</small>
+    </label>
+  )
+}
+
+export function App(): ReactElement {
+  const { bot, sendMessage } = useBot({
+    id: 'custom-ui',
+    ...waiter,
+  })
+  const { fields, isDone, submit } = useSkill(bot, table)
+  return (
+    <div className="bistro">
+      <h2>Chez Exemple</h2>
+      <Speech bot={bot} />
+      <form
+        action={(data) =>
+          void sendMessage(`${data.get('words')}`)
+        }
+      >
+        <input
+          name="words"
+          aria-label="Message"
+          placeholder="Tell the waiter…"
+          autoComplete="off"
+          required
+        />
+        <button type="submit">Say</button>
+      </form>
+      <section aria-label="Your reservation">
+        <Blank of={fields.guests} />
+        <Blank of={fields.day} />
+        <Blank of={fields.time} />
+        <Blank of={fields.name} />
+        <button
+          type="button"
+          disabled={isDone}
+          onClick={submit}
+        >
+          {isDone ? 'Reserved' : 'Reserve'}
+        </button>
+      </section>
+    </div>
+  )
+}

@@ -1,0 +1,25 @@
+import { defineSkill } from 'frontoffice/core'
+import * as z from 'zod'
+
+export const table = defineSkill({
+  name: 'table',
+  yourJobIfYouChooseToAcceptItIs: 'to reserve a table',
+  weAreDoneWhen: 'the guest has confirmed the details',
+  pleaseKeepInMindThat: ['you reply in one plain sentence'],
+  stateSchema: z.object({
+    guests: z
+      .int()
+      .min(1)
+      .max(8, 'Our largest table seats eight.'),
+    day: z.iso.date(),
+    time: z.iso.time({ precision: -1 }),
+    name: z.string().min(1),
+  }),
+})
+
+export const waiter = {
+  name: 'waiter',
+  youAre: 'the head waiter of a small restaurant',
+  greeting: 'Good evening. How many will be dining, and when?',
+  skill: table,
+}

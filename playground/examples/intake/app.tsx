@@ -1,0 +1,38 @@
+import { AgentChat, useBot } from 'frontoffice'
+import type { ReactElement } from 'react'
+import { nurse } from './bot.ts'
+import { CARD_DESCRIPTION, CARD_URL } from './sample-card.ts'
+
+const card = {
+  text: 'Here is my card.',
+  imageBase64: CARD_URL,
+  imageDescription: CARD_DESCRIPTION,
+}
+
+// The composer takes photos too: picked, pasted or dropped.
+export function App(): ReactElement {
+  const { bot, sendMessage } = useBot({
+    id: 'intake',
+    ...nurse,
+  })
+  return (
+    <>
+      <div className="toolbar">
+        <img
+          src={CARD_URL}
+          alt={CARD_DESCRIPTION}
+          height={36}
+        />
+        <p>No card at hand?</p>
+        <button
+          type="button"
+          className="button"
+          onClick={() => sendMessage(card)}
+        >
+          Send a sample
+        </button>
+      </div>
+      <AgentChat bot={bot} />
+    </>
+  )
+}

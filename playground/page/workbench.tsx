@@ -1,0 +1,98 @@
+import { AgentProvider, indexedDbMemory } from 'frontoffice'
+import { type ComponentType, type ReactElement, useMemo, useState } from 'react'
+import { demoAdapter, type Script } from '../demo/script.ts'
+import type { Example } from '../examples/catalogue.ts'
+import { research } from '../examples/office/office.ts'
+import { DemoBar } from './demo-bar.tsx'
+import { Icon } from './icon.tsx'
+import { Inspector } from './inspector.tsx'
+import { recorderOf } from './recorder.ts'
+import { useBotSubject, useOfficeSubject } from './subject.ts'
+import type { Model } from './use-model.ts'
+import { useRemembered } from './use-remembered.ts'
+
+interface WorkbenchProps {
+  example: Example
+  model: Model
+  isInspecting: boolean
+  onInspect(isInspecting: boolean): void
+}
+
+type App = ComponentType<{ thread: string; onThreadChange(id: string): void }>
+
+const APPS = import.meta.glob<App>('../examples/*/app.tsx', { import: 'App', eager: true })
+
+const memory = indexedDbMemory()
+
+/** Deleting a conversation stops it and resets its bot, in every tab. */
+async function forget(agentNames: (string | undefined)[]): Promise<void> {
+  const saved = await memory.queryConversations()
+  await Promise.all(saved.filter(({ agentName }) => agentNames.includes(agentName)).map((key) => memory.delete(key)))
+}
+
+interface CompanionsProps extends Pick<WorkbenchProps, 'example' | 'isInspecting'> {
+  thread: string
+  demo?: Script
+}
+
+function Companions({ example, thread, demo, isInspecting }: CompanionsProps): ReactElement {
+  // An example never changes its kind while it is mounted.
+  const useSubject = example.bot ? useBotSubject : useOfficeSubject
+  const subject = useSubject(recorderOf(example.id), thread)
+  return (
+    <>
+      {demo && <DemoBar demo={demo} subject={subject} />}
+      {isInspecting && <Inspector exampleId={example.id} state={subject.state} isDemo={!!demo} />}
+    </>
+  )
+}
+
+/** One example, with its demo's replies and its inspector. */
+export function Workbench({ example, model, isInspecting, onInspect }: WorkbenchProps): ReactElement {
+  const { id, title, blurb, demo, bot } = example
+  const App = APPS[`../examples/${id}/app.tsx`] as App
+  const recorder = recorderOf(id)
+  const adapter = useMemo(() => demo && recorder.tap(model.adapter ?? demoAdapter(demo)), [demo, model, recorder])
+  const [thread, setThread] = useRemembered(`thread:${id}`, id)
+  const [failure, setFailure] = useState<string>()
+
+  function startOver(): void {
+    const agents = bot && adapter ? [bot(adapter)] : [research.manager, ...research.workers]
+    forget(agents.map(({ name }) => name)).then(recorder.clear, (error: Error) => setFailure(error.message))
+  }
+
+  return (
+    <AgentProvider adapter={adapter}>
+      <main className="workbench" data-inspecting={isInspecting}>
+        <div className="heading">
+          <h1>{title}</h1>
+          <p>{blurb}</p>
+          {demo && (
+            <button type="button" className="button quiet" onClick={startOver}>
+              <Icon name="restart" />
+              <span>Start over</span>
+            </button>
+          )}
+          <button
+            type="button"
+            className="button quiet"
+            aria-pressed={isInspecting}
+            onClick={() => onInspect(!isInspecting)}
+          >
+            <Icon name="code" />
+            <span>Inspect</span>
+          </button>
+          {failure && <p role="alert">{failure}</p>}
+        </div>
+        <div className="stage">
+          <App thread={thread} onThreadChange={setThread} />
+        </div>
+        {demo ? (
+          <Companions {...{ example, thread, isInspecting }} demo={model.adapter ? undefined : demo} />
+        ) : (
+          isInspecting && <Inspector exampleId={id} />
+        )}
+      </main>
+    </AgentProvider>
+  )
+}
