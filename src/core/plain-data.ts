@@ -9,8 +9,16 @@ export const canonical = (value: unknown): string =>
     isRecord(part) ? Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1))) : part,
   )
 
-export const isSame = (a: unknown, b: unknown): boolean =>
-  a === b || (typeof a === 'object' && typeof b === 'object' && canonical(a) === canonical(b))
+/** Whether two values are the same as JSON. Parts that are one object are not looked into. */
+export function isSame(a: unknown, b: unknown): boolean {
+  if (a === b) return true
+  if (Array.isArray(a) && Array.isArray(b))
+    return a.length === b.length && a.every((part, index) => isSame(part ?? null, b[index] ?? null))
+  if (!isRecord(a) || !isRecord(b))
+    return a instanceof Date || b instanceof Date ? canonical(a) === canonical(b) : Object.is(a, b)
+  const isShared = (key: string): boolean => b[key] === undefined || Object.hasOwn(a, key)
+  return Object.keys(a).every((key) => isSame(a[key], b[key])) && Object.keys(b).every(isShared)
+}
 
 export const mapValues = <From, To>(
   record: Record<string, From>,
