@@ -9,7 +9,7 @@ export type { Author } from './core/form/entries.ts'
 export type { Choice, Field, FieldKind } from './core/form/field.ts'
 export type { StateUpdate } from './core/form/form.ts'
 export type { Issue, ProblemCode } from './core/form/issue.ts'
-export type { FieldState, Fields } from './core/form/view.ts'
+export type { FieldState, Fields } from './core/form/field-state.ts'
 export type { ChatImage, ImageInput } from './core/images/image.ts'
 export { prepareImage } from './core/images/prepare-image.ts'
 export type { Approval, ReadonlyStore, Status } from './core/loop/conversation-state.ts'
@@ -34,6 +34,7 @@ export type {
   OfficeTask,
   Priority,
   RunStatus,
+  Stint,
   TaskInput,
   TaskResult,
   WorkerOptions,

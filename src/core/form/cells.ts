@@ -1,7 +1,7 @@
 import { isRecord, type PlainRecord } from '../plain-data.ts'
 import { allFieldsOf, type Field, fieldsOf, isNeeded, isPicked, pathTo } from './field.ts'
+import type { FieldState } from './field-state.ts'
 import { groupIssues } from './issue.ts'
-import type { FieldState } from './view.ts'
 
 const rowsIn = (list: unknown): unknown[] => (list === undefined || list === null ? [] : [list].flat())
 

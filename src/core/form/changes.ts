@@ -2,7 +2,8 @@ import { isRecord } from '../plain-data.ts'
 import { type Entries, valueIn } from './entries.ts'
 import { allFieldsOf, type Field, fieldsOf, pathTo } from './field.ts'
 import { type Issue, problemAt } from './issue.ts'
-import { findByName, isBlank, readValue, unquote } from './read-value.ts'
+import { findField } from './names.ts'
+import { isBlank, readValue, unquote } from './read-value.ts'
 
 /** One field's share of an update. `value` is undefined to clear it, and means nothing if there are `problems`. */
 export interface Change {
@@ -31,33 +32,32 @@ export function toChanges(
     }
     const raw = unquote(given)
     if (isBlank(raw)) {
-      for (const child of allFieldsOf(field)) if (!child.isPrivate) split(child, null, pathTo(path, child.key))
+      for (const child of allFieldsOf(field)) split(child, null, pathTo(path, child.key))
       return
     }
     if (!isRecord(raw)) return void strays.push(problemAt(path, 'not-a-group'))
 
-    const find = (fields: Field[], name: string): Field | undefined =>
-      findByName(fields, name, ({ key, title }) => [key, title])
     const named = Object.entries(raw).filter(([, part]) => part !== undefined)
     // Which fields a union has depends on its discriminator, so that is read first.
     const fields = fieldsOf(field, (tag) => {
       const tagPath = pathTo(path, tag.key)
-      for (const [name, part] of named) if (find([tag], name)) split(tag, part, tagPath)
+      for (const [name, part] of named) if (findField(field.fields ?? [], name)) split(tag, part, tagPath)
       return changes.get(tagPath)?.value ?? valueIn(entries, tagPath, tag)
     })
+    const unknown: string[] = []
     for (const [name, part] of named) {
       const [first = '', ...rest] = name.split('.')
-      const child = find(fields, name)
-      const parent = find(fields, first)
+      const child = findField(fields, name)
+      const parent = findField(fields, first)
       if (child) split(child, part, pathTo(path, child.key))
       else if (parent?.kind === 'group') split(parent, { [rest.join('.')]: part }, pathTo(path, parent.key))
-      else if (!isBlank(part)) {
-        const offered = fields.filter(({ isPrivate }) => !isPrivate).map(({ key }) => key)
-        strays.push({
-          path: pathTo(path, name),
-          message: `There is no such field. The fields are: ${offered.join(', ')}.`,
-        })
-      }
+      else if (!isBlank(part)) unknown.push(name)
+    }
+    if (!unknown.length) return
+    const offered = fields.filter(({ isPrivate }) => !isPrivate).map(({ key }) => key)
+    for (const [index, name] of unknown.entries()) {
+      const hint = index ? '' : ` The fields are: ${offered.join(', ')}.`
+      strays.push({ path: pathTo(path, name), message: `There is no such field.${hint}` })
     }
   }
 

@@ -1,7 +1,10 @@
+import { humanise } from '../humanise.ts'
 import { type Schema, toJsonSchema, type ZodPart } from '../model/schema.ts'
 import { isRecord, type PlainRecord } from '../plain-data.ts'
 import { demand } from '../setup.ts'
-import { allFieldsOf, type Choice, type Field, type FieldKind, pathTo } from './field.ts'
+import { type Choice, type Field, type FieldKind, pathTo } from './field.ts'
+import { shareMarks } from './privacy.ts'
+import { dayOf } from './reading/wall-clock.ts'
 
 interface Json extends PlainRecord {
   type?: string | string[]
@@ -39,12 +42,6 @@ function annotate({ zodSchema: { def, format }, jsonSchema }: ZodPart): void {
   for (const [key, value] of Object.entries(def.out?.meta?.() ?? {})) jsonSchema[key] ??= value
 }
 
-/** `firstName` and `first_name` become "First name". */
-function humanise(name: string): string {
-  const words = name.replace(/([a-z\d])([A-Z])(?=[a-z])/g, (_, a, b) => `${a} ${b.toLowerCase()}`).replaceAll('_', ' ')
-  return words.charAt(0).toUpperCase() + words.slice(1)
-}
-
 const valuesOf = (json: Json | undefined): unknown[] | undefined =>
   json?.enum ?? (json && 'const' in json ? [json.const] : undefined)
 
@@ -67,6 +64,8 @@ export function compile(where: string, schema: Schema): Field {
   function toField(json: Json, key: string, path: string, isRequired: boolean, depth: number, parent?: Field): Field {
     const refuse = (reason: string): never => demand(false, `${where}, field "${path}"`, reason) as never
     if (depth > MAX_DEPTH) refuse(`a form cannot be recursive, or nest more than ${MAX_DEPTH} deep.`)
+    if (key.includes('.') || key in Object.prototype)
+      refuse('rename it. A key cannot have a dot in it, or be a name that every object has.')
     const all = alternativesOf(json)
     const isEmpty = (part: Json): boolean => part.type === 'null' || part.const === ''
     const parts = all.filter((part) => !isEmpty(part))
@@ -105,6 +104,10 @@ export function compile(where: string, schema: Schema): Field {
         }) ?? refuse('use z.discriminatedUnion() for a choice between objects.')
       const members = parts.map((part) => ({ title: part.label as string | undefined, ...part.properties?.[tag] }))
       const discriminator = toField({ anyOf: members }, tag, pathTo(path, tag), true, depth + 1, field)
+      discriminator.isDiscriminator = true
+      // Which fields there are would give a private choice away.
+      field.isPrivate ||= discriminator.isPrivate
+      field.isTransient ||= discriminator.isTransient
       const variants = parts.map((part) => ({ when: tagsOf(part, tag), fields: childrenOf(part, tag) }))
       return shareMarks({ ...field, kind: 'group', fields: [discriminator], variants })
     }
@@ -133,27 +136,11 @@ export function compile(where: string, schema: Schema): Field {
       refuse('a form cannot show this type. Use text, a number, a boolean, an enum, a date, an object or an array.')
     const isLong = first.multiline ?? (first.maxLength as number) > 255
     const kind = KIND_OF_FORMAT[first.format as string] ?? (isLong ? 'long-text' : 'text')
-    if (field.isDate && kind === 'date') field.default = (field.default as string | undefined)?.slice(0, 10)
+    if (field.isDate && kind === 'date' && field.default) field.default = dayOf(new Date(field.default as string))
     return { ...field, kind }
   }
 
   const field = toField(root, '', '', true, 0)
   demand(field.kind === 'group', where, '"stateSchema" must be a z.object({ ... }).')
   return field
-}
-
-/** Variants share the value under a key, so one that is private in any variant is private in all. */
-function shareMarks(union: Field): Field {
-  const share = (fields: Field[]): void => {
-    for (const key of new Set(fields.map((field) => field.key))) {
-      const namesakes = fields.filter((field) => field.key === key)
-      for (const field of namesakes) {
-        field.isPrivate = namesakes.some(({ isPrivate }) => isPrivate)
-        field.isTransient = namesakes.some(({ isTransient }) => isTransient)
-      }
-      share(namesakes.flatMap((field) => (field.item ? [field.item] : allFieldsOf(field))))
-    }
-  }
-  share(allFieldsOf(union))
-  return union
 }

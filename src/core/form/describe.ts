@@ -1,9 +1,12 @@
 import type { Facts } from '../model/message.ts'
 import type { PlainRecord } from '../plain-data.ts'
-import { assemble, slotsOf, valueIn } from './entries.ts'
-import { allFieldsOf, type Field, isWithin } from './field.ts'
+import { assemble, rebuild, slotsOf, valueIn } from './entries.ts'
+import { allFieldsOf, type Field } from './field.ts'
 import type { Form } from './form.ts'
-import { secretsIn, withoutPrivate } from './privacy.ts'
+import { groupIssues } from './issue.ts'
+import { isPrivateAt, withoutPrivate } from './privacy.ts'
+import { toWallClock } from './reading/wall-clock.ts'
+import { redact } from './redact.ts'
 import { listIssues } from './validation.ts'
 
 const FORMATS: Partial<Record<Field['kind'], string>> = {
@@ -61,25 +64,18 @@ export function updateSchemaOf(field: Field, note?: string): PlainRecord {
   return { ...schema, type: 'object', properties }
 }
 
-/** Blanks out private values, which an app's own error message may quote. */
-export function redact(form: Form, text: string): string {
-  const root = form.rules()?.root
-  if (!root) return text
-  const { entries } = form.record()
-  const secrets = slotsOf(root, entries).flatMap(({ path, field }) =>
-    [entries[path]?.value, entries[path]?.draft?.raw].flatMap((held) => secretsIn(field, held)),
+/** A value as the model sees it: nothing private, and moments on the clock that it is asked to write them on. */
+const jsonOf = (field: Field, value: unknown): string =>
+  JSON.stringify(
+    rebuild(field, withoutPrivate(field, value), ({ kind }, held) =>
+      kind === 'date-time' && typeof held === 'string' ? toWallClock(held) : held,
+    ),
   )
-  return secrets
-    .map((secret) => secret.trim())
-    .filter((secret) => secret.length > 2)
-    .sort((a, b) => b.length - a.length)
-    .reduce((clean, secret) => clean.replaceAll(secret, '[private]'), text)
-}
 
 /** The state without its private values, as JSON. Empty if there is none. */
 export function publicStateOf(form: Form): string {
   const root = form.rules()?.root
-  const json = JSON.stringify(root ? withoutPrivate(root, assemble(root, form.record().entries)) : form.getState())
+  const json = root ? jsonOf(root, assemble(root, form.record().entries)) : JSON.stringify(form.getState())
   return json && json !== '{}' ? json : ''
 }
 
@@ -87,24 +83,28 @@ export function publicStateOf(form: Form): string {
 export function factsOf(form: Form, root: Field): Facts {
   const { entries } = form.record()
   const { issues } = form.mood()
+  const issuesAt = groupIssues(issues)
+  const general = new Set(issues.filter((issue) => !issue.isMissing && issue.isRefinement))
   const facts: Facts = {}
   const needed: string[] = []
   const wrong: string[] = []
   for (const { path, field, isNeeded } of slotsOf(root, entries)) {
     const value = valueIn(entries, path, field)
-    const own = issues.filter((issue) => isWithin(issue.path, path))
+    const own = issuesAt(path)
     const objections = own.filter(({ isMissing }) => !isMissing)
-    const name = field.isPrivate ? `${path} (private: the person types it in the form)` : path
+    for (const issue of own) general.delete(issue)
+    const nameOf = (part: string): string =>
+      isPrivateAt(field, part.slice(path.length + 1)) ? `${part} (private: the person types it in the form)` : part
+    const name = nameOf(path)
     if (value !== undefined) {
-      const shown = field.isPrivate ? '(private, filled in)' : JSON.stringify(withoutPrivate(field, value))
+      const shown = field.isPrivate ? '(private, filled in)' : jsonOf(field, value)
       facts[`Form field ${path}`] = entries[path]?.by === 'person' ? `${shown} (entered by the person)` : shown
     }
     if (objections.length) wrong.push(field.isPrivate ? name : listIssues(objections))
     else if (value === undefined ? isNeeded || own.some((issue) => issue.isRefinement) : own.length)
-      needed.push(value === undefined || field.isPrivate ? name : own.map((issue) => issue.path).join(', '))
+      needed.push(value === undefined || field.isPrivate ? name : own.map((issue) => nameOf(issue.path)).join(', '))
   }
-  const general = issues.filter((issue) => !issue.isMissing && !(issue.path in entries) && issue.isRefinement)
-  facts['To correct'] = redact(form, [...wrong, listIssues(general)].join(' ').trim())
+  facts['To correct'] = redact(form, [...wrong, listIssues([...general])].join(' ').trim())
   facts['Still needed'] = needed.join(', ') || 'nothing'
   return facts
 }

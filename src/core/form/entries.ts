@@ -1,4 +1,4 @@
-import { isRecord, type PlainRecord } from '../plain-data.ts'
+import { isRecord, isSame, type PlainRecord } from '../plain-data.ts'
 import { type Field, fieldsOf, isNeeded, pathTo } from './field.ts'
 
 /** `app` is `updateState`, or a state given at the start. */
@@ -77,13 +77,18 @@ export function rebuild(field: Field, given: unknown, visit: (field: Field, valu
 const revive = (field: Field, value: unknown): unknown =>
   field.isDate && typeof value === 'string' ? new Date(value) : value
 
-/** The values as the app sees them. */
+/** The values as the app sees them. A row that was added and left blank is not one of them. */
 export const toState = (root: Field, entries: Entries): PlainRecord =>
-  rebuild(root, assemble(root, entries) ?? {}, revive) as PlainRecord
+  rebuild(root, assemble(root, entries) ?? {}, (field, value) => {
+    if (!Array.isArray(value)) return revive(field, value)
+    return value.filter((row) => row !== null)
+  }) as PlainRecord
 
 /** The values as the schema is asked about them, with each kind of "nothing" that it has a spelling for spelled so. */
 export const toInput = (root: Field, entries: Entries): unknown =>
   rebuild(root, assemble(root, entries), (field, value) => {
+    // Only a default can be empty text, and the schema does not hold its own default to its checks.
+    if (value === '' && !field.isRequired) return undefined
     if (value !== undefined || !field.isRequired) return revive(field, value)
     if (field.empty !== undefined) return field.empty
     return field.item ? [] : field.kind === 'group' ? {} : undefined
@@ -94,5 +99,5 @@ export function commit({ previous, suggestion, draft, ...replaced }: Entry = {},
   // A draft that somebody else's value pushes out can be had back. One that has just become the value is spent.
   return by === 'model'
     ? { value, by, previous: { ...replaced, draft } }
-    : { value, by, suggestion, previous: replaced }
+    : { value, by, suggestion: isSame(suggestion, value ?? null) ? undefined : suggestion, previous: replaced }
 }

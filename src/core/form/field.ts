@@ -37,6 +37,8 @@ export interface Field {
   isTransient: boolean
   /** Whether the schema wants a `Date` where the form holds an ISO string. */
   isDate?: boolean
+  /** Whether it picks the variant of a discriminated union. */
+  isDiscriminator?: boolean
   /** Of `choice` and `choices`. */
   options?: Choice[]
   /** Of a `list`. */
@@ -50,6 +52,8 @@ export interface Field {
 }
 
 export const pathTo = (parent: string, key: string | number): string => (parent ? `${parent}.${key}` : `${key}`)
+
+export const parentOf = (path: string): string => path.replace(/\.?[^.]*$/, '')
 
 export const isWithin = (path: string, parent: string): boolean => !parent || `${path}.`.startsWith(`${parent}.`)
 
@@ -74,3 +78,7 @@ export const allFieldsOf = ({ fields = [], variants = [] }: Field): Field[] => [
   ...fields,
   ...variants.flatMap((variant) => variant.fields),
 ]
+
+/** Whether a field, or anything in it, passes a test. */
+export const holds = (field: Field, test: (part: Field) => boolean): boolean =>
+  test(field) || (field.item ? [field.item] : allFieldsOf(field)).some((part) => holds(part, test))

@@ -153,6 +153,10 @@ export function createForm(owner: FormOwner): Form {
     const paths = Object.keys(changed)
     if (!paths.length) return
     owner.write({ ...before, entries: { ...before.entries, ...changed } })
+    // What the model is still writing must not cover what somebody has just put there.
+    const { previews } = moods.getState()
+    if (paths.some((path) => path in previews))
+      moods.setState({ previews: Object.fromEntries(Object.entries(previews).filter(([path]) => !(path in changed))) })
     const different = paths.filter((path) => !isSame(before.entries[path]?.value, changed[path]?.value))
     if (by && different.length) owner.didUpdate({ state: getState(), changed: different, by })
   }
@@ -165,7 +169,10 @@ export function createForm(owner: FormOwner): Form {
 
   async function complete(isCurrent: () => boolean): Promise<void> {
     const filled = owner.standIn?.() ?? form
-    const output = await (filled.rules()?.parse ?? filled.getState)()
+    // A form that is refused at once is never locked, which would take the focus from whoever is in it.
+    const parsing = (filled.rules()?.parse ?? filled.getState)()
+    moods.setState({ isSubmitting: true, submitError: undefined })
+    const output = await parsing
     try {
       await owner.onDone(output, canonical(filled.getState()))
     } catch (cause) {
@@ -181,12 +188,14 @@ export function createForm(owner: FormOwner): Form {
   function submit(): Promise<void> {
     if (record().isDone) return Promise.resolve()
     if (!submission) {
-      moods.setState({ isSubmitting: true, submitError: undefined })
-      const started: Promise<void> = complete(() => submission === started).finally(() => {
-        if (submission !== started) return
-        submission = undefined
-        moods.setState({ isSubmitting: false })
-      })
+      // It starts once `submission` is set: committing the last draft may make a listener submit too.
+      const started: Promise<void> = Promise.resolve()
+        .then(() => complete(() => submission === started))
+        .finally(() => {
+          if (submission !== started) return
+          submission = undefined
+          moods.setState({ isSubmitting: false })
+        })
       submission = started
     }
     return submission

@@ -14,7 +14,7 @@ export const PROBLEMS = {
   'ambiguous-time': 'This could be morning or evening. Add am or pm.',
   'not-a-boolean': 'Answer yes or no.',
   'not-a-choice': 'Pick one of the choices.',
-  'not-a-group': 'Give an object of fields.',
+  'not-a-group': 'Give an object with the right keys.',
   'too-many': 'A list can hold 10,000 items at most.',
 } as const
 
@@ -53,5 +53,5 @@ export function groupIssues(issues: Issue[]): (path: string) => Issue[] {
       if (!byPath.get(path)?.push(issue)) byPath.set(path, [issue])
     }
   }
-  return (path) => byPath.get(path) ?? []
+  return (path) => (path ? byPath.get(path) : issues) ?? []
 }

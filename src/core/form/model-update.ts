@@ -1,27 +1,20 @@
-import { isSame, mapValues, type PlainRecord } from '../plain-data.ts'
+import { isSame, type PlainRecord } from '../plain-data.ts'
 import { type Change, toChanges } from './changes.ts'
+import { claimsOf, noteOwnWrite } from './claims.ts'
 import { type Author, commit, type Entries, valueIn } from './entries.ts'
 import type { Field } from './field.ts'
 import type { Form } from './form.ts'
 import type { Issue } from './issue.ts'
-import { keepPrivateCells, withoutPrivate } from './privacy.ts'
-import { objectionsTo, validate } from './validation.ts'
+import { withoutPrivate } from './privacy.ts'
+import { keepPrivateCells } from './private-cells.ts'
+import { validate } from './validation.ts'
 
 export interface ModelUpdate {
   saved: string[]
   suggested: string[]
   refused: Issue[]
-  /** The public part of what the saved fields held, for `rewind`. */
+  /** For `rewind`: the public part of what each saved field held, and a mark for each suggestion. */
   overwritten: Record<string, PlainRecord>
-}
-
-/** Whether the person has the field: they are in it, or it changed after the request left with `seen`. */
-function isTheirs(form: Form, path: string, seen: Entries): boolean {
-  const { value, by, draft } = form.record().entries[path] ?? {}
-  const hasChanged = by !== 'model' && !isSame(value, seen[path]?.value)
-  return (
-    form.mood().editing === path || hasChanged || !!(draft && (draft.isTyping || !isSame(draft, seen[path]?.draft)))
-  )
 }
 
 function changesOf(form: Form, values: unknown): ReturnType<typeof toChanges> {
@@ -31,11 +24,14 @@ function changesOf(form: Form, values: unknown): ReturnType<typeof toChanges> {
 /** Shows half-written values in their fields without committing them. */
 export function preview(form: Form, updates: unknown[], seen: Entries): void {
   const previews: PlainRecord = {}
-  if (!form.record().isDone)
-    for (const values of updates)
-      for (const { path, field, value, problems } of changesOf(form, values).changes)
-        if (value !== undefined && !problems.length && !field.isPrivate && !isTheirs(form, path, seen))
-          previews[path] = withoutPrivate(field, value)
+  if (updates.length && !form.record().isDone) {
+    const isTheirs = claimsOf(form, seen)
+    for (const change of updates.flatMap((values) => changesOf(form, values).changes)) {
+      const { path, field, value, problems } = change
+      if (value !== undefined && !problems.length && !field.isPrivate && !isTheirs(change))
+        previews[path] = withoutPrivate(field, value)
+    }
+  }
   if (!isSame(previews, form.mood().previews)) form.setMood({ previews })
 }
 
@@ -73,45 +69,54 @@ export async function applyModelUpdate(
     throw new Error('The form has been submitted, and can no longer change.')
 
   const { entries } = form.record()
+  const isTheirs = claimsOf(form, seen)
   const written: Entries = {}
-  for (const { path, field, value: sent } of readable) {
+  for (const change of readable) {
+    const { path, field, value: sent } = change
     const entry = entries[path]
     const { value, isComplete } = keepPrivateCells(field, entry?.value, sent)
-    const objections = objectionsTo(path, verdict)
+    const objections = verdict.objectionsTo(path)
     const isOld = isSame(value ?? field.default, valueIn(entries, path, field))
     // Repeating a value that the person has since replaced is no suggestion, and repeating the current one no change.
-    const isEcho = isTheirs(form, path, seen)
-      ? isOld || isSame(value, seen[path]?.value)
+    const isEcho = isTheirs(change)
+      ? isOld || isSame(sent, withoutPrivate(field, seen[path]?.value))
       : isOld && !(entry?.draft && value !== undefined)
     if (isEcho) continue
     if (objections.length) result.refused.push(...objections)
-    else if (isTheirs(form, path, seen) || !isComplete) {
-      written[path] = { ...entry, suggestion: value ?? null }
+    else if (isTheirs(change) || !isComplete) {
+      written[path] = { ...entry, suggestion: sent ?? null }
       result.suggested.push(path)
+      result.overwritten[path] = { isSuggestion: true }
     } else {
       written[path] = commit(entry, value, 'model')
+      noteOwnWrite(seen, path, written[path])
       result.saved.push(path)
       result.overwritten[path] = { value: withoutPrivate(field, entry?.value), by: entry?.by }
     }
   }
+  // A refinement that threw objects to every field in the same words.
+  result.refused = [...new Set(result.refused)]
   form.write(written, 'model')
   form.setMood({ previews: {}, lastUpdate: { saved: result.saved, suggested: result.suggested } })
   await form.rules()?.review()
   return result
 }
 
-/** Takes back what the model filled in, where nobody has changed it since. */
+/** Takes back what the model filled in or suggested, where nobody has changed it since. */
 export function rewind(form: Form, overwritten: Record<string, PlainRecord>): void {
   const { entries, isDone } = form.record()
   if (isDone || !form.rules()?.root) return
-  const own = Object.entries(overwritten).filter(([path]) => entries[path]?.by === 'model')
-  const restored = mapValues(Object.fromEntries(own), ({ value, by }, path) => {
-    const [change] = changesOf(form, { [path]: value ?? null }).changes
-    const kept = change && keepPrivateCells(change.field, entries[path]?.value, value)
-    // Rows whose private cells the person has filled are theirs now.
-    if (kept && !kept.isComplete) return entries[path] ?? {}
-    return { value: kept ? kept.value : value, by: by as Author | undefined, draft: entries[path]?.draft }
-  })
+  const restored: Entries = {}
+  for (const [path, { value, by, isSuggestion }] of Object.entries(overwritten)) {
+    const entry = entries[path]
+    if (isSuggestion) restored[path] = { ...entry, suggestion: undefined }
+    else if (entry?.by === 'model') {
+      const [change] = changesOf(form, { [path]: value ?? null }).changes
+      const kept = change ? keepPrivateCells(change.field, entry.value, value) : { value, isComplete: true }
+      // Rows whose private cells the person has filled are theirs now.
+      if (kept.isComplete) restored[path] = { value: kept.value, by: by as Author | undefined, draft: entry.draft }
+    }
+  }
   form.write(restored, 'person')
   void form.rules()?.review()
 }

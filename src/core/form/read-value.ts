@@ -1,29 +1,16 @@
-import { isRecord, type PlainRecord } from '../plain-data.ts'
-import { type Field, fieldsOf, pathTo } from './field.ts'
+import { isRecord } from '../plain-data.ts'
+import { type Field, fieldsOf, isNeeded, pathTo } from './field.ts'
 import { type Issue, type ProblemCode, problemAt } from './issue.ts'
+import { findChoice, findField } from './names.ts'
 import { readDate } from './reading/date.ts'
 import { readDateTime } from './reading/date-time.ts'
 import { readNumber } from './reading/number.ts'
 import { readTime } from './reading/time.ts'
+import { dayOf } from './reading/wall-clock.ts'
 
 type Read = { value: unknown } | { problem: ProblemCode }
 
 const MAX_ITEMS = 10_000
-
-/** Drops case, accents, spaces and joining marks, in which people and models differ from a schema. */
-const loose = (text: unknown): string =>
-  String(text)
-    .normalize('NFKD')
-    .replace(/[\u0300-\u036f\s_]|(?<=\p{L})-/gu, '')
-    .toLowerCase()
-
-/** The one item that a name means: exactly, or else loosely. */
-export function findByName<Item>(items: Item[], name: unknown, namesOf: (item: Item) => unknown[]): Item | undefined {
-  const exact = items.find((item) => `${namesOf(item)[0]}` === `${name}`)
-  if (exact) return exact
-  const near = items.filter((item) => namesOf(item).some((own) => loose(own) === loose(name)))
-  return near.length === 1 ? near[0] : undefined
-}
 
 /** The first spelling of a value that the field's pattern takes, since zod's ISO types differ in zone and precision. */
 const spell = ({ meta }: Field, spellings: string[]): Read => ({
@@ -51,14 +38,10 @@ function readMoment(field: Field, text: string, locale: string | undefined): Rea
   return spell(field, [...precisionsOf(time).map((written) => `${date}T${written}${zone}`), ...inUtc])
 }
 
-/** A `Date` at midnight UTC is how JavaScript writes a bare day. Any other is a moment, on the person's own day. */
-const dayOf = (date: Date): string =>
-  (+date % 864e5 ? new Date(+date - date.getTimezoneOffset() * 6e4) : date).toJSON()?.slice(0, 10)
-
 function readScalar(field: Field, raw: unknown, locale: string | undefined): Read {
   const { kind } = field
   const given = raw instanceof Date ? (kind === 'date' ? dayOf(raw) : raw.toJSON()) : raw
-  const text = typeof given === 'object' ? '' : String(given).trim()
+  const text = typeof given === 'object' ? '' : String(given ?? '').trim()
   switch (kind) {
     case 'number':
       return Number.isFinite(given) ? { value: given } : readNumber(text, locale)
@@ -67,7 +50,7 @@ function readScalar(field: Field, raw: unknown, locale: string | undefined): Rea
       return yes || no ? { value: !!yes } : { problem: 'not-a-boolean' }
     }
     case 'choice':
-      return findByName(field.options ?? [], text, ({ value, label }) => [value, label]) ?? { problem: 'not-a-choice' }
+      return findChoice(field.options ?? [], text) ?? { problem: 'not-a-choice' }
     case 'date':
       return readDate(text, locale)
     case 'time': {
@@ -116,6 +99,8 @@ export function readValue(
       field.kind === 'choices' && typeof given === 'string' && 'problem' in readScalar(field.item, given, locale)
     const rows = isJoined ? given.split(/[,;]/) : [given].flat()
     if (rows.length > MAX_ITEMS) return refuse('too-many')
+    // A list that may be left out, but not be empty, is left out when its last item goes.
+    if (!rows.length && field.meta.minItems && !isNeeded(field)) return undefined
     const items = rows.map((row, index) => readValue(field.item as Field, row, pathTo(path, index), locale, problems))
     // A blank row stays as null, so that the rows after it keep their places.
     return field.kind === 'list'
@@ -124,17 +109,19 @@ export function readValue(
   }
 
   if (field.kind === 'group') {
-    if (!isRecord(raw)) return refuse('not-a-group')
-    const value: PlainRecord = {}
-    const read = (child: Field, found: Issue[]): unknown => {
-      const name = findByName(Object.keys(raw), child.key, (key) => [key])
-      return readValue(child, name && raw[name], pathTo(path, child.key), locale, found)
-    }
-    for (const child of fieldsOf(field, (tag) => read(tag, []) ?? tag.default)) {
-      const part = read(child, problems) ?? child.default
-      if (part !== undefined) value[child.key] = part
-    }
-    return value
+    const given = unquote(raw)
+    const filled = isRecord(given) ? Object.entries(given).filter(([, cell]) => !isBlank(cell)) : undefined
+    const cellsIn = (fields: Field[]): Map<Field | undefined, unknown> =>
+      new Map(filled?.map(([name, cell]) => [findField(fields, name), cell]))
+    const read = (child: Field, cell: unknown, found: Issue[]): unknown =>
+      readValue(child, cell, pathTo(path, child.key), locale, found) ?? child.default
+    const fields = fieldsOf(field, (tag) => read(tag, cellsIn([tag]).get(tag), []))
+    const cells = cellsIn(fields)
+    // A row with none of the right keys would land as an empty one.
+    if (!filled || (cells.size === 1 && cells.has(undefined) && !field.variants)) return refuse('not-a-group')
+    if (!filled.length && field.key && !isNeeded(field)) return undefined
+    const parts = fields.map((child) => [child.key, read(child, cells.get(child), problems)])
+    return Object.fromEntries(parts.filter(([, part]) => part !== undefined))
   }
 
   const reading = readScalar(field, raw, locale)

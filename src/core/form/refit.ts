@@ -4,7 +4,7 @@ import type { Field } from './field.ts'
 import type { Form } from './form.ts'
 import type { Issue } from './issue.ts'
 import { readValue } from './read-value.ts'
-import { objectionsTo, validate } from './validation.ts'
+import { validate } from './validation.ts'
 
 /** Fits restored values to the schema as it is now. Those that no longer fit stay, as drafts to correct. */
 export async function refit(form: Form, root: Field): Promise<void> {
@@ -23,11 +23,11 @@ export async function refit(form: Form, root: Field): Promise<void> {
   const verdict = await validate(form, root, trial)
   const refitted: Entries = {}
   for (const { path } of filled) {
-    const { value, draft } = entries[path] ?? {}
+    const { value, draft, by } = entries[path] ?? {}
     if (form.record().entries[path] !== entries[path]) continue
     // A refinement's complaint may be another field's fault, so it is shown but moves nothing.
-    const isUnfit = !verdict.hasThrown && objectionsTo(path, verdict).some((issue) => !issue.isRefinement)
-    if (isUnfit || unreadable.has(path)) refitted[path] = { draft: draft ?? { raw: value, by: 'person' } }
+    const isUnfit = !verdict.hasThrown && verdict.objectionsTo(path).some((issue) => !issue.isRefinement)
+    if (isUnfit || unreadable.has(path)) refitted[path] = { draft: draft ?? { raw: value, by: by ?? 'person' } }
     else if (!isSame(value, trial[path]?.value)) refitted[path] = trial[path] ?? {}
   }
   form.write(refitted)

@@ -1,11 +1,11 @@
 import { isSame, mapValues, type PlainRecord } from '../plain-data.ts'
 import { andThen, type MaybePromise } from '../waiting.ts'
 import { commit, type Entries, type Entry, type Slot, slotsOf, valueIn } from './entries.ts'
-import { type Field, isWithin } from './field.ts'
+import { type Field, parentOf } from './field.ts'
 import type { Form } from './form.ts'
 import type { Issue } from './issue.ts'
 import { readValue } from './read-value.ts'
-import { objectionsTo, type Verdict, validate } from './validation.ts'
+import { toVerdict, type Verdict, validate } from './validation.ts'
 
 const settledPart = (entries: Entries): PlainRecord =>
   mapValues(entries, ({ value, draft }) => (draft && !draft.isTyping ? [value, draft] : value))
@@ -20,46 +20,57 @@ export function finishTyping(form: Form): void {
   form.write(finished)
 }
 
+/** The entries with every finished draft read into a value, and the problems of those that cannot be read. */
+function tryDrafts(form: Form, root: Field): { trial: Entries; tried: Slot[]; problems: Issue[]; unread: Set<string> } {
+  const { entries } = form.record()
+  const { locale } = form.owner.settings()
+  const trial = { ...entries }
+  const tried: Slot[] = []
+  const problems: Issue[] = []
+  const unread = new Set<string>()
+  let fresh: Slot[]
+  do {
+    fresh = slotsOf(root, trial).filter(({ path }) => trial[path]?.draft && !trial[path].draft.isTyping)
+    for (const slot of fresh) {
+      const known = problems.length
+      const value = readValue(slot.field, entries[slot.path]?.draft?.raw, slot.path, locale, problems)
+      if (problems.length > known) unread.add(slot.path)
+      else tried.push(slot)
+      trial[slot.path] = { value: unread.has(slot.path) ? entries[slot.path]?.value : value }
+    }
+    // A discriminator brings other fields into the form.
+  } while (fresh.some(({ field }) => field.isDiscriminator))
+  return { trial, tried, problems, unread }
+}
+
 /**
  * Tries the form with its drafts in place, commits those that pass, and lists what is wrong. All drafts are tried
  * every time, since one that a refinement refused may have been put right by a change to another field.
  */
 export function review(form: Form, root: Field): MaybePromise<Verdict> {
   const { entries } = form.record()
-  const problems: Issue[] = []
-  const trial = { ...entries }
-  const tried: Slot[] = []
-  for (let slots = slotsOf(root, trial), index = 0; index < slots.length; index++) {
-    const slot = slots[index] as Slot
-    const draft = entries[slot.path]?.draft
-    if (!draft || draft.isTyping) continue
-    const known = problems.length
-    const value = readValue(slot.field, draft.raw, slot.path, form.owner.settings().locale, problems)
-    if (problems.length > known) continue
-    trial[slot.path] = { value }
-    tried.push(slot)
-    // A discriminator brings other fields into the form.
-    if (slot.field.kind === 'choice') slots = slotsOf(root, trial)
-  }
+  const { trial, tried, problems, unread } = tryDrafts(form, root)
+  /** What the schema says of an unread draft's field is about the value before it. */
+  const isUnread = (path: string): boolean => !!path && (unread.has(path) || isUnread(parentOf(path)))
 
-  return andThen(validate(form, root, trial), (verdict) => {
-    const now = form.record().entries
+  return andThen(validate(form, root, trial), (found) => {
     // The verdict of an async schema may be about values that have changed since.
-    if (!isSettledAlike(now, entries)) return review(form, root)
-    const isUnread = (issue: Issue): boolean => problems.some(({ path }) => isWithin(issue.path, path))
-    const issues = [...problems, ...verdict.issues.filter((issue) => !isUnread(issue))]
-    form.setMood({ issues })
-    for (const by of ['app', 'person'] as const) {
+    if (!isSettledAlike(form.record().entries, entries)) return review(form, root)
+    const verdict = toVerdict([...problems, ...found.issues.filter(({ path }) => !isUnread(path))], found)
+    form.setMood({ issues: verdict.issues })
+    for (const by of ['app', 'model', 'person'] as const) {
+      const now = form.record().entries
       const accepted: Entries = {}
       for (const { path, field } of tried) {
         const entry = now[path] as Entry
         const value = trial[path]?.value
-        if (entry.draft?.by !== by || objectionsTo(path, verdict).length) continue
+        const isTried = entry?.draft?.by === by && isSame(entry.draft, entries[path]?.draft)
+        if (!isTried || verdict.objectionsTo(path).length) continue
         const isNew = !isSame(value, by === 'app' ? entry.value : valueIn(now, path, field))
         accepted[path] = isNew ? commit(entry, value, by) : { ...entry, draft: undefined }
       }
       form.write(accepted, by)
     }
-    return { ...verdict, issues }
+    return verdict
   })
 }

@@ -12,7 +12,7 @@ import type { Issue } from './issue.ts'
 import { withoutTransient } from './privacy.ts'
 import { refit } from './refit.ts'
 import { finishTyping, isSettledAlike, review } from './review.ts'
-import { listIssues, objectionsTo, type Verdict } from './validation.ts'
+import { listIssues, type Verdict } from './validation.ts'
 
 function toEntries(
   where: string,
@@ -73,10 +73,7 @@ function rulesFor(form: Form, schema: Schema, last?: FormRules): FormRules {
         })),
       )
       return andThen(check(), (verdict) =>
-        refuse(
-          Object.keys(given).flatMap((path) => objectionsTo(path, verdict)),
-          'These values were kept as drafts.',
-        ),
+        refuse([...new Set(Object.keys(given).flatMap(verdict.objectionsTo))], 'These values were kept as drafts.'),
       )
     },
     parse: () =>

@@ -1,37 +1,54 @@
 import { messageOf } from '../error.ts'
-import type { Schema } from '../model/schema.ts'
+import type { Schema, SchemaIssue, Validation } from '../model/schema.ts'
 import { andThen, type MaybePromise } from '../waiting.ts'
 import { type Entries, toInput } from './entries.ts'
-import { type Field, isWithin } from './field.ts'
+import type { Field } from './field.ts'
 import type { Form } from './form.ts'
-import { type Issue, toIssue } from './issue.ts'
+import { groupIssues, type Issue, toIssue } from './issue.ts'
 
 export interface Verdict {
   issues: Issue[]
   output?: unknown
   /** A refinement threw, so nothing is known about any field. */
   hasThrown?: boolean
+  /** Why a field's value may not be committed, if it may not. */
+  objectionsTo(path: string): Issue[]
+}
+
+export function toVerdict(issues: Issue[], { output, hasThrown }: Partial<Verdict>): Verdict {
+  const objections = groupIssues(issues.filter((issue) => !issue.isMissing))
+  return { issues, output, hasThrown, objectionsTo: (path) => (hasThrown ? issues : objections(path)) }
+}
+
+/** Forms whose schema has turned out to be async. */
+const asyncRoots = new WeakSet<Field>()
+
+interface AsyncParser {
+  safeParseAsync?(input: unknown): Promise<{ data?: unknown; error?: { issues: SchemaIssue[] } }>
+}
+
+/** The standard `validate` tries every schema in sync first, and so would run each async refinement twice. */
+function ask(schema: Schema & AsyncParser, root: Field, input: unknown): MaybePromise<Validation> {
+  if (asyncRoots.has(root) && schema.safeParseAsync)
+    return schema.safeParseAsync(input).then(({ data, error }) => error ?? { value: data })
+  const result = schema['~standard'].validate(input)
+  if (result instanceof Promise) asyncRoots.add(root)
+  return result
 }
 
 /** Always validates the whole form: zod cannot pick fields from an object that has refinements. */
 export function validate(form: Form, root: Field, entries: Entries): MaybePromise<Verdict> {
-  const schema = form.owner.settings().stateSchema as Schema
   const input = toInput(root, entries)
-  const verdict = andThen(
-    schema['~standard'].validate(input),
-    (result): Verdict =>
-      result.issues
-        ? { issues: result.issues.map((issue) => toIssue(issue, input)) }
-        : { issues: [], output: result.value },
+  const verdict = andThen(ask(form.owner.settings().stateSchema as Schema, root, input), (result) =>
+    toVerdict(
+      result.issues?.map((issue) => toIssue(issue, input)) ?? [],
+      result.issues ? {} : { output: result.value },
+    ),
   )
   return verdict instanceof Promise
-    ? verdict.catch((thrown) => ({ issues: [{ path: '', message: messageOf(thrown) }], hasThrown: true }))
+    ? verdict.catch((thrown) => toVerdict([{ path: '', message: messageOf(thrown) }], { hasThrown: true }))
     : verdict
 }
-
-/** Why a field's value may not be committed, if it may not. */
-export const objectionsTo = (path: string, { issues, hasThrown }: Verdict): Issue[] =>
-  issues.filter((issue) => hasThrown || (!issue.isMissing && isWithin(issue.path, path)))
 
 export const listIssues = (issues: Issue[]): string =>
   issues.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join('\n')

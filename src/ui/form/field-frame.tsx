@@ -1,10 +1,10 @@
 'use client'
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useEffect, useRef } from 'react'
-import type { FieldState } from '../../core/form/view.ts'
+import type { FieldState } from '../../core/form/field-state.ts'
 import { Icon } from '../icon.tsx'
 import { Action, focusIn } from './action.tsx'
 import { type ControlProps, type InputProps, idOf, useFormStrings, useScope } from './scope.ts'
-import { summaryOf, wordingOf } from './wording.ts'
+import { isOptional, summaryOf, wordingOf } from './wording.ts'
 
 const LOCK = 'M6 11h12v9H6zm2.5 0V8a3.5 3.5 0 0 1 7 0v3'
 const SPARK = 'm12 4 2.2 5.8L20 12l-5.8 2.2L12 20l-2.2-5.8L4 12l5.8-2.2z'
@@ -89,7 +89,7 @@ export function FieldFrame({ state, children, title, isCell, hasCells }: FieldFr
             {strings.privateField}
           </span>
         )}
-        {!field.isRequired && field.default === undefined && <span className="fo-field-mark">{strings.optional}</span>}
+        {isOptional(field) && <span className="fo-field-mark">{strings.optional}</span>}
         <span className="fo-field-mark fo-field-author">
           {author === 'model' && <Icon d={SPARK} />}
           {author === 'model' ? strings.setByModel : author === 'person' && strings.setByPerson}

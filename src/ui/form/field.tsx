@@ -1,14 +1,15 @@
 'use client'
 import { type ComponentType, memo, type ReactElement, type ReactNode, useEffect, useRef } from 'react'
 import { cellsOf } from '../../core/form/cells.ts'
-import type { Field, FieldKind } from '../../core/form/field.ts'
-import type { FieldState } from '../../core/form/view.ts'
+import type { FieldKind } from '../../core/form/field.ts'
+import type { FieldState } from '../../core/form/field-state.ts'
 import { isSame } from '../../core/plain-data.ts'
 import { Icon } from '../icon.tsx'
 import { Action, focusIn } from './action.tsx'
 import { FieldFrame } from './field-frame.tsx'
+import { Group } from './group.tsx'
 import { BooleanControl, ChoiceControl, ChoicesControl } from './picked-controls.tsx'
-import { type ControlProps, idOf, useFormStrings, useScope } from './scope.ts'
+import { type ControlProps, useFormStrings, useScope } from './scope.ts'
 import { TypedControl } from './typed-control.tsx'
 import { wordingOf } from './wording.ts'
 
@@ -74,26 +75,9 @@ const Cell = /* @__PURE__ */ memo(
     SHOWN.every((key) => isSame(before[key], after.state[key])),
 )
 
-interface GroupProps {
-  field: Field
-  path: string
-  title: string
-  error?: string
-  children: ReactNode
-}
-
-export const Group = ({ field, path, title, error, children }: GroupProps): ReactElement => (
-  <fieldset className="fo-group" data-state={error && 'invalid'}>
-    <legend id={`${idOf(useScope(), path)}:label`}>{title}</legend>
-    {field.description && <div className="fo-field-note">{field.description}</div>}
-    {children}
-    {error && <div className="fo-field-error">{error}</div>}
-  </fieldset>
-)
-
 function ListControl(props: ControlProps): ReactElement {
   const { inputProps, name, title, ...state } = props as ControlProps & FieldProps
-  const { field, onChange, commit } = state
+  const { field, isStreaming, onChange, commit } = state
   const strings = useFormStrings()
   const list = useRef<HTMLFieldSetElement>(null)
   const cells = cellsOf(state)
@@ -121,21 +105,27 @@ function ListControl(props: ControlProps): ReactElement {
   }
 
   return (
-    <fieldset {...inputProps} ref={list} className="fo-list">
+    <fieldset {...inputProps} ref={list} className="fo-form-list">
       {cells.map((cell, index) => (
-        <div key={cell.path} className="fo-list-row">
+        <div key={cell.path} className="fo-form-row">
           <Cell state={cell} name={name} title={strings.rowTitle(cell.field.title || title, index + 1)} isCell />
           <Action
             className="fo-icon-button"
             aria-label={strings.removeRow}
             aria-describedby={`${inputProps.id}.${index}:label`}
+            disabled={isStreaming}
             onClick={() => remove(index)}
           >
             <Icon d="m7 7 10 10M17 7 7 17" />
           </Action>
         </div>
       ))}
-      <Action {...about} data-variant="quiet" disabled={rows.length >= (field.meta.maxItems as number)} onClick={add}>
+      <Action
+        {...about}
+        data-variant="quiet"
+        disabled={isStreaming || rows.length >= (field.meta.maxItems as number)}
+        onClick={add}
+      >
         <Icon d="M12 6v12M6 12h12" />
         {strings.addRow}
       </Action>

@@ -35,7 +35,7 @@ export function Progress({ form }: { form: LiveForm }): ReactElement {
   const { total, remaining } = form.progress
   const filled = total - remaining.length
   const shown = titlesOf(form, remaining.slice(0, TITLES_SHOWN))
-  const state = form.isDone ? 'done' : remaining.length ? 'filling' : 'ready'
+  const state = form.isDone ? 'done' : remaining.length || Object.keys(form.errors).length ? 'filling' : 'ready'
   return (
     <span className="fo-progress" data-state={state}>
       {form.isDone ? (
@@ -51,7 +51,9 @@ export function Progress({ form }: { form: LiveForm }): ReactElement {
       </span>{' '}
       {!form.isDone && (
         <span className="fo-progress-needed">
-          {shown.length ? strings.stillNeeded(shown, remaining.length - shown.length) : strings.readyToSubmit}
+          {shown.length
+            ? strings.stillNeeded(shown, remaining.length - shown.length)
+            : state === 'ready' && strings.readyToSubmit}
         </span>
       )}
     </span>

@@ -1,7 +1,7 @@
 'use client'
 import { type ComponentType, createContext, useContext } from 'react'
 import type { FieldKind } from '../../core/form/field.ts'
-import type { FieldState } from '../../core/form/view.ts'
+import type { FieldState } from '../../core/form/field-state.ts'
 import { useStrings } from '../strings.ts'
 import { type FormStrings, formStrings } from './strings.ts'
 

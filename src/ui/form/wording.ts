@@ -1,10 +1,12 @@
 import { cellsOf } from '../../core/form/cells.ts'
-import type { Field } from '../../core/form/field.ts'
+import { type Field, isNeeded } from '../../core/form/field.ts'
+import type { FieldState } from '../../core/form/field-state.ts'
 import type { Issue } from '../../core/form/issue.ts'
 import { toWallClock } from '../../core/form/reading/wall-clock.ts'
-import type { FieldState } from '../../core/form/view.ts'
 import type { FormScope } from './scope.ts'
 import type { FormStrings } from './strings.ts'
+
+export const isOptional = (field: Field): boolean => !isNeeded(field) && field.default === undefined
 
 export const wordingOf = ({ code, message }: Issue, strings: FormStrings): string =>
   (code && strings.problems[code]) ?? message

@@ -1,0 +1,44 @@
+import { withCell } from './cells.ts'
+import { type Author, commit, type Entry } from './entries.ts'
+import { type Field, isPicked } from './field.ts'
+import type { FieldActions } from './field-state.ts'
+import type { Form } from './form.ts'
+import { keepPrivateCells } from './private-cells.ts'
+
+/** What the person can do to a field. */
+export function actionsOf(form: Form, path: string, field: Field): FieldActions<unknown> {
+  /** Does nothing once the form is locked. */
+  function edit(change: (entry: Entry) => Entry | false | undefined, by?: Author): void {
+    const { entries, isDone } = form.record()
+    const changed = !isDone && !form.mood().isSubmitting && change(entries[path] ?? {})
+    if (!changed) return
+    form.write({ [path]: changed }, by)
+    if (!changed.draft?.isTyping) void form.rules()?.review()
+  }
+  const finishTyping = (): void =>
+    edit(({ draft, ...entry }) => draft?.isTyping && { ...entry, draft: { ...draft, isTyping: false } })
+  const isTyping = !isPicked(field)
+  return {
+    onChange: (raw = null) => edit((entry) => ({ ...entry, draft: { raw, by: 'person', isTyping } })),
+    onChangeAt: (cell, value) =>
+      edit((entry) => {
+        const list = entry.draft ? entry.draft.raw : (entry.value ?? field.default)
+        const raw = withCell(field, list, cell.slice(path.length).split('.').slice(1), value)
+        return { ...entry, draft: { raw, by: 'person', isTyping } }
+      }),
+    onFocus: () => form.setMood({ editing: path }),
+    onBlur() {
+      if (form.mood().editing === path) form.setMood({ editing: undefined })
+      finishTyping()
+    },
+    commit: finishTyping,
+    accept: () =>
+      edit((entry) => {
+        if (entry.suggestion === undefined) return false
+        const { value } = keepPrivateCells(field, entry.draft?.raw ?? entry.value, entry.suggestion ?? undefined)
+        return commit(entry, value, 'model')
+      }, 'person'),
+    dismiss: () => edit((entry) => ({ ...entry, suggestion: undefined })),
+    undo: () => edit((entry) => (entry.draft ? { ...entry, draft: undefined } : entry.previous), 'person'),
+  }
+}

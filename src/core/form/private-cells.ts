@@ -1,0 +1,55 @@
+import { canonical, isRecord, isSame, type PlainRecord } from '../plain-data.ts'
+import type { Field } from './field.ts'
+import { withoutPrivate } from './privacy.ts'
+
+/**
+ * The model writes a list whole without seeing its private cells. Each row that has some passes them to the first new
+ * row that keeps its public cells. If a row has no such heir, `isComplete` is false and the person must decide.
+ */
+export function keepPrivateCells(
+  list: Field,
+  before: unknown,
+  after: unknown,
+): { value: unknown; isComplete: boolean } {
+  const { item } = list
+  if (!item || !Array.isArray(before)) return { value: after, isComplete: true }
+  const rows: unknown[] = Array.isArray(after) ? [...after] : []
+  const taken = new Set<number>()
+  const indexes = new Map<string, Map<string, number[]>>()
+  const cellsAt = (keys: string[], row: unknown): string =>
+    canonical(isRecord(row) ? keys.map((key) => row[key]) : (row ?? null))
+
+  /** The places of the new rows that agree with a row on all of its cells, last first. */
+  function candidatesFor(seen: PlainRecord): number[] {
+    const keys = Object.keys(seen)
+    let index = indexes.get(`${keys}`)
+    if (!index) {
+      index = new Map()
+      indexes.set(`${keys}`, index)
+      for (let at = rows.length - 1; at >= 0; at--) {
+        const cells = cellsAt(keys, rows[at])
+        if (!index.get(cells)?.push(at)) index.set(cells, [at])
+      }
+    }
+    return index.get(cellsAt(keys, seen)) ?? []
+  }
+
+  // A row with more to be known by chooses first. One with nothing private still claims its heir from its namesakes.
+  const bequests = before
+    .map((row) => ({ row, seen: (withoutPrivate(item, row) ?? {}) as PlainRecord }))
+    .filter(({ row }) => typeof row === 'object' && row)
+    .sort((a, b) => Object.keys(b.seen).length - Object.keys(a.seen).length)
+  let isComplete = true
+  for (const { row, seen } of bequests) {
+    const candidates = candidatesFor(seen)
+    let heir = candidates.pop()
+    while (heir !== undefined && taken.has(heir)) heir = candidates.pop()
+    const hasSecrets = !isSame(seen, row)
+    if (heir === undefined) isComplete &&= !hasSecrets
+    else {
+      taken.add(heir)
+      if (hasSecrets) rows[heir] = isRecord(row) ? { ...(rows[heir] as object), ...row } : row
+    }
+  }
+  return { value: after && rows, isComplete }
+}
