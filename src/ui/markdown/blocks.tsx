@@ -22,7 +22,7 @@ const renderEach = (blocks: Token[], open: boolean): ReactNode[] =>
 
 const Group = memo(
   function Group({ blocks, open }: { blocks: Token[]; open: boolean }): ReactElement {
-    return <div className="fo-group">{renderEach(blocks, open)}</div>
+    return <div className="fo-blocks">{renderEach(blocks, open)}</div>
   },
   (a, b) => a.open === b.open && sameItems(a.blocks, b.blocks, Object.is),
 )
