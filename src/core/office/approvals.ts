@@ -1,25 +1,27 @@
 import { createId } from '../id.ts'
-import type { Approval, Decision } from '../loop/conversation-state.ts'
+import type { Approval } from '../loop/conversation-state.ts'
 import type { OfficeApproval } from './contract.ts'
 import type { Run } from './run.ts'
-import type { Task } from './task.ts'
 
-interface Waiting {
+export interface Waiting {
   shown: OfficeApproval
+  /** As its run knows it. */
   own: Approval
   run: Run
 }
 
+/** What every agent of an office waits for, oldest first. */
 export interface ApprovalQueue {
-  /** Gathers what every agent waits for. `added` are those that were not waiting the last time. */
-  gather(tasks: Map<string, Task>): { approvals: OfficeApproval[]; added: OfficeApproval[] }
-  /** The id of the task whose call it was, if one was waiting. */
-  decide(callId: string, decision: Decision): string | undefined
+  /** Takes in what a run waits for now, and returns what it did not wait for before. */
+  update(taskId: string, run: Run, approvals: Approval[]): OfficeApproval[]
+  /** It is the same array until something in it changes. */
+  list(): OfficeApproval[]
+  find(callId: string): Waiting | undefined
 }
 
 export function createApprovalQueue(): ApprovalQueue {
   let waiting: Waiting[] = []
-  let approvals: OfficeApproval[] = []
+  let list: OfficeApproval[] = []
   const usedIds = new Set<string>()
 
   /** Two models may give their calls one id, and a decision must never reach the wrong one. */
@@ -30,26 +32,22 @@ export function createApprovalQueue(): ApprovalQueue {
   }
 
   return {
-    gather(tasks) {
-      const before = waiting
-      const added: OfficeApproval[] = []
-      waiting = []
-      for (const [taskId, task] of tasks)
-        for (const run of task.runs())
-          for (const own of run.store.getState().approvals) {
-            const known = before.find((other) => other.run === run && other.own.callId === own.callId)
-            const agentName = own.agentName ?? run.summary()?.agentName ?? ''
-            const shown = known?.shown ?? { ...own, callId: uniqueId(own.callId), agentName, taskId }
-            waiting.push({ shown, own, run })
-            if (!known && run.store.getState().isWorking) added.push(shown)
-          }
-      if (waiting.length !== before.length || waiting.some(({ shown }, index) => shown !== approvals[index]))
-        approvals = waiting.map(({ shown }) => shown)
-      return { approvals, added }
-    },
-    decide(callId, decision) {
-      const found = waiting.find(({ shown }) => shown.callId === callId)
-      return found?.run.conversation.decide(found.own.callId, decision) ? found.shown.taskId : undefined
+    list: () => list,
+    find: (callId) => waiting.find(({ shown }) => shown.callId === callId),
+    update(taskId, run, approvals) {
+      const stillWaits = ({ own }: Waiting): boolean => approvals.some(({ callId }) => callId === own.callId)
+      const kept = waiting.filter((known) => known.run !== run || stillWaits(known))
+      const added = approvals
+        .filter(({ callId }) => !kept.some((known) => known.run === run && known.own.callId === callId))
+        .map((own): Waiting => {
+          const agentName = own.agentName ?? (run.summary?.agentName as string)
+          return { run, own, shown: { ...own, callId: uniqueId(own.callId), agentName, taskId } }
+        })
+      if (added.length || kept.length < waiting.length) {
+        waiting = [...kept, ...added]
+        list = waiting.map(({ shown }) => shown)
+      }
+      return added.map(({ shown }) => shown)
     },
   }
 }

@@ -18,11 +18,12 @@ export const withBackOff = (adapter: Adapter): Adapter => ({
         }
         return
       } catch (thrown) {
-        const { code, retryAfterMs = FIRST_WAIT_MS * 2 ** retries } = Object(thrown) as AgentError
+        const usualMs = FIRST_WAIT_MS * 2 ** retries
+        const { code, retryAfterMs = usualMs } = Object(thrown) as AgentError
         if (code !== 'rate-limit' || hasBegun || retries === MAX_RETRIES || retryAfterMs > MAX_WAIT_MS) throw thrown
         let timer: ReturnType<typeof setTimeout> | undefined
         const waiting = new Promise((resolve) => {
-          timer = setTimeout(resolve, retryAfterMs * (1 + Math.random()))
+          timer = setTimeout(resolve, retryAfterMs + Math.random() * Math.max(retryAfterMs, usualMs))
         })
         await unlessAborted(waiting, options.signal).finally(() => clearTimeout(timer))
       }

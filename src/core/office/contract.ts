@@ -18,7 +18,8 @@ export interface WorkerOptions {
   adapter?: Adapter
   /** Overrides the adapter's model. */
   model?: string
-  tools?: Tools
+  /** One that is `undefined` is left out. */
+  tools?: Partial<Tools>
   /** Names of tools that are neither offered nor run. */
   restrictedTools?: readonly string[]
   /** The most requests in one run. Default 20 for the manager and 25 for a worker. */
@@ -100,14 +101,20 @@ export interface Assignment {
   description: string
   priority: Priority
   tokenBudget?: number
-  /** Milliseconds since 1970, as are `startedAt` and `endedAt`. */
+  /** Milliseconds since 1970. */
   createdAt: number
+}
+
+/** A stretch of work, in milliseconds since 1970. It has no `end` while it lasts. */
+export interface Stint {
+  start: number
+  end?: number
 }
 
 export interface RunLastingState extends LastingState {
   assignment?: Assignment
-  startedAt?: number
-  endedAt?: number
+  /** One for the start, and one more for each time that it was resumed. */
+  stints: Stint[]
   /** Whether its last turn ran to the end. */
   hasAnswered?: boolean
 }
@@ -115,9 +122,12 @@ export interface RunLastingState extends LastingState {
 export interface RunState extends RunLastingState, ConversationState {}
 
 /** One agent at work on one assignment. It changes with each step, not with each token. */
-export interface AgentRun extends Assignment, Pick<RunState, 'startedAt' | 'endedAt' | 'usage' | 'error'> {
+export interface AgentRun extends Assignment, Pick<RunState, 'stints' | 'usage' | 'error'> {
+  /** The id of its conversation in memory. */
   id: string
   status: RunStatus
+  /** Its answer, or its last words before it broke off. Empty while it works. */
+  content: string
   /** Of a delegation: the manager's message and call that made it. */
   origin?: { messageId: string; callId: string }
   /** Its transcript, and the reply being written. */
@@ -125,9 +135,8 @@ export interface AgentRun extends Assignment, Pick<RunState, 'startedAt' | 'ende
 }
 
 export interface OfficeTask
-  extends Pick<AgentRun, 'title' | 'description' | 'priority' | 'status' | 'startedAt' | 'endedAt' | 'error'> {
+  extends Pick<AgentRun, 'title' | 'description' | 'priority' | 'status' | 'content' | 'error'> {
   id: string
-  content: string
   /** Summed over all agents. */
   usage: Required<Usage>
   /** The manager, or the worker of a `callWorker`. */
@@ -141,7 +150,7 @@ export interface OfficeApproval extends Approval {
 }
 
 export interface OfficeState {
-  /** Oldest first: all that are under way, and the latest 50 others. */
+  /** Oldest first: all that are under way, and the latest 50 others, or 1,000 if there is no memory. */
   tasks: OfficeTask[]
   approvals: OfficeApproval[]
   isLoaded: boolean

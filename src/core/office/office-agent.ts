@@ -1,13 +1,13 @@
 import type { Emit } from '../events.ts'
-import type { Agent, AgentTool, DelegatingContext, LoopEvents } from '../loop/agent.ts'
+import type { Agent, AgentSettings, AgentTool, DelegatingContext, LoopEvents } from '../loop/agent.ts'
 import { offerTools } from '../loop/tool.ts'
+import type { ModelRequest } from '../model/adapter.ts'
 import { CONTEXT_RULE, today } from '../model/briefing.ts'
 import type { Schema } from '../model/schema.ts'
-import { demand } from '../setup.ts'
 import { withBackOff } from './back-off.ts'
 import type { Assignment, Delegation } from './contract.ts'
 import { DELEGATION } from './delegation.ts'
-import { type Employee, findWorker, type OfficeSettings, RESULT_TOOL } from './options.ts'
+import { type Employee, type OfficeSettings, RESULT_TOOL, requireWorker } from './options.ts'
 
 const MANAGER_RULES =
   'You lead a team, and each worker is a tool. A worker sees only what you send it. Delegate independent parts in one response, so that they run at once. Check what comes back, and delegate again if something is missing.'
@@ -25,61 +25,69 @@ export interface Desk {
   emit: Emit<LoopEvents>
 }
 
-/** A manager or a worker as the loop sees it. All that sets a manager apart is that some of its tools are workers. */
-export function createOfficeAgent({ settings, assignment, resultSchema, checkBudget, delegate, emit }: Desk): Agent {
-  const isManager = assignment.agentType === 'manager'
+/** What follows from one version of the office's settings. */
+interface Role {
+  office: OfficeSettings
+  settings: AgentSettings
+  tools: Record<string, AgentTool>
+  setup: Omit<ModelRequest, 'messages'>
+}
 
-  function employee(): Employee {
-    const { manager, workers } = settings()
-    const found = isManager ? manager : findWorker(workers, assignment.agentName)
-    demand(
-      found,
-      'createOffice',
-      `there is no worker "${assignment.agentName}". The workers are: ${workers.map(({ name }) => name).join(', ')}.`,
-    )
-    return found
-  }
+function managerTools(team: Employee[], { delegate, resultSchema }: Desk): Record<string, AgentTool> {
+  const tools: Record<string, AgentTool> = {}
+  for (const worker of team)
+    tools[worker.slug] = {
+      description: `${worker.name}: ${worker.description}`,
+      parameters: DELEGATION,
+      resumable: true,
+      run: (delegation, context) => delegate(worker, delegation, context),
+    }
+  if (resultSchema)
+    tools[RESULT_TOOL] = {
+      description: 'Hands in the final result, which ends the task.',
+      parameters: resultSchema,
+      builtIn: 'last',
+      readOnly: true,
+      run: () => 'Accepted.',
+    }
+  return tools
+}
 
-  function toolsFor(): Record<string, AgentTool> {
-    const tools: Record<string, AgentTool> = { ...employee().tools }
-    if (!isManager) return tools
-    for (const worker of settings().team)
-      tools[worker.slug] = {
-        description: `${worker.name}: ${worker.description}`,
-        parameters: DELEGATION,
-        resumable: true,
-        run: (delegation, context) => delegate(worker, delegation, context),
-      }
-    if (resultSchema)
-      tools[RESULT_TOOL] = {
-        description: 'Hands in the final result, which ends the task.',
-        parameters: resultSchema,
-        builtIn: 'last',
-        run: () => 'Accepted.',
-      }
-    return tools
-  }
-
+function roleOf(office: OfficeSettings, desk: Desk): Role {
+  const { agentType, agentName } = desk.assignment
+  const isManager = agentType === 'manager'
+  const employee = isManager ? office.manager : requireWorker('createOffice', office.workers, agentName)
+  const { adapter, model, systemPrompt, maxIterations, contextWindow } = employee
+  const tools = { ...employee.tools, ...(isManager && managerTools(office.team, desk)) }
+  const ending = desk.resultSchema ? `call ${RESULT_TOOL}` : 'give the final answer without calling a tool'
+  const rules = isManager ? `${MANAGER_RULES} When the task is done, ${ending}.` : WORKER_RULES
   return {
-    emit,
-    toolsFor,
-    settings() {
-      const { adapter, maxIterations, contextWindow } = employee()
-      return { adapter: withBackOff(adapter), maxIterations, contextWindow }
+    office,
+    tools,
+    settings: { adapter: withBackOff(adapter), maxIterations, contextWindow },
+    setup: {
+      system: [systemPrompt, rules, CONTEXT_RULE].join('\n\n'),
+      tools: offerTools(tools),
+      ...(model && { model }),
     },
+  }
+}
+
+/** A manager or a worker as the loop sees it. All that sets a manager apart is that some of its tools are workers. */
+export function createOfficeAgent(desk: Desk): Agent {
+  let known: Role | undefined
+  function role(): Role {
+    if (known?.office !== desk.settings()) known = roleOf(desk.settings(), desk)
+    return known
+  }
+  return {
+    emit: desk.emit,
+    toolsFor: () => role().tools,
+    settings: () => role().settings,
     brief() {
-      checkBudget()
-      const { systemPrompt, model } = employee()
-      const ending = resultSchema
-        ? `When the task is done, call ${RESULT_TOOL}.`
-        : 'When the task is done, give the final answer without calling a tool.'
-      return {
-        system: [systemPrompt, isManager ? `${MANAGER_RULES} ${ending}` : WORKER_RULES, CONTEXT_RULE].join('\n\n'),
-        tools: offerTools(toolsFor()),
-        ...(model && { model }),
-        facts: { Today: today() },
-      }
+      desk.checkBudget()
+      return { ...role().setup, facts: { Today: today() } }
     },
-    contextFor: () => ({ state: {}, context: settings().context }),
+    contextFor: () => ({ state: {}, context: desk.settings().context }),
   }
 }

@@ -1,7 +1,7 @@
-import { AgentError } from '../error.ts'
+import { AgentError, messageOf } from '../error.ts'
 import { createId } from '../id.ts'
 import type { Turn } from '../loop/agent.ts'
-import { lastWords } from '../loop/conversation.ts'
+import type { ConversationStore } from '../loop/conversation-state.ts'
 import { runTurn } from '../loop/run-turn.ts'
 import { callsOf, type Message } from '../model/message.ts'
 import { parse, type Schema } from '../model/schema.ts'
@@ -9,43 +9,56 @@ import { RESULT_TOOL } from './options.ts'
 
 const MAX_REMINDERS = 2
 
-const submissionIn = (messages: Message[]): unknown =>
+export const submissionIn = (messages: Message[]): unknown =>
   messages.flatMap(callsOf).findLast(({ name, status }) => name === RESULT_TOOL && status === 'done')?.input
 
-/** An agent's answer: its last words, or else the result that it handed in. */
+const lastWordsIn = (messages: Message[]): string =>
+  messages.findLast(({ role, text }) => role === 'assistant' && text.trim())?.text ?? ''
+
+/** An agent's answer: the words that it ended on, or else the result that it handed in, or else its last words. */
 export const contentOf = (messages: Message[]): string =>
-  (callsOf(messages.at(-1)).some(({ name }) => name === RESULT_TOOL) &&
-    (messages.at(-1)?.text || JSON.stringify(submissionIn(messages)))) ||
-  lastWords(messages)
+  lastWordsIn(messages.slice(-1)) || JSON.stringify(submissionIn(messages)) || lastWordsIn(messages)
 
 /** Parses what was handed in. Models also answer with the JSON itself, fenced or bare, and that will do. */
 export async function resultOf(schema: Schema, messages: Message[]): Promise<unknown> {
-  const words = lastWords(messages)
-  return parse(
-    schema,
-    submissionIn(messages) ?? JSON.parse(words.slice(words.indexOf('{'), words.lastIndexOf('}') + 1)),
-  )
+  const words = lastWordsIn(messages)
+  const json = words.slice(words.indexOf('{'), words.lastIndexOf('}') + 1)
+  try {
+    return await parse(schema, submissionIn(messages) ?? JSON.parse(json))
+  } catch (cause) {
+    const reason = cause instanceof SyntaxError ? 'it answered in prose' : messageOf(cause)
+    const message = `The manager gave no result that fits "resultSchema" (${reason}). Resume the task, or simplify the schema.`
+    throw new AgentError('invalid-state', message, { cause })
+  }
 }
 
-/** Takes a turn, and reminds a manager that ends it without a valid result. */
+/** It repeats the task, since trimming spares only the latest such message. */
+export function remind({ getState, set }: ConversationStore): void {
+  const { messages } = getState()
+  const text = `Call ${RESULT_TOOL} with the result of this task:\n\n${messages[0]?.text}`
+  set({ messages: [...messages, { id: createId(), role: 'user', text, createdAt: Date.now() }] })
+}
+
+/** Takes a turn, and reminds a manager that ends it without a valid result. Reminders share its `maxIterations`. */
 export async function runToResult(turn: Turn, schema: Schema): Promise<void> {
-  const { getState, set } = turn.store
+  const { agent, store, signal } = turn
+  let requestsLeft = agent.settings().maxIterations
+  const counting: Turn = {
+    ...turn,
+    agent: { ...agent, settings: () => ({ ...agent.settings(), maxIterations: requestsLeft }) },
+    willAsk() {
+      requestsLeft--
+      turn.willAsk()
+    },
+  }
   for (let reminders = 0; ; reminders++) {
-    await runTurn(turn)
+    await runTurn(counting)
     try {
-      await resultOf(schema, getState().messages)
+      await resultOf(schema, store.getState().messages)
       return
-    } catch (cause) {
-      turn.signal.throwIfAborted()
-      const text = `Call ${RESULT_TOOL} with the result of the task.`
-      // The reminder stays unanswered on failure, so that resuming has something to answer.
-      set({ messages: [...getState().messages, { id: createId(), role: 'user', text, createdAt: Date.now() }] })
-      if (reminders === MAX_REMINDERS)
-        throw new AgentError(
-          'invalid-state',
-          'The manager gave no result that fits "resultSchema". Resume the task, or simplify the schema.',
-          { cause },
-        )
+    } catch (thrown) {
+      if (signal.aborted || reminders === MAX_REMINDERS || !requestsLeft) throw thrown
+      remind(store)
     }
   }
 }

@@ -1,113 +1,132 @@
-import { AgentError } from '../error.ts'
 import type { Emit } from '../events.ts'
-import { createId } from '../id.ts'
-import type { LoopEvents } from '../loop/agent.ts'
-import { type Conversation, createConversation, type TurnRunner } from '../loop/conversation.ts'
+import type { LoopEvents, Turn } from '../loop/agent.ts'
+import { type Conversation, createConversation } from '../loop/conversation.ts'
 import { blankConversation, type ConversationStore, createConversationStore } from '../loop/conversation-state.ts'
 import type { ConversationKey, Memory } from '../memory/memory.ts'
+import type { Label } from '../memory/records.ts'
 import { createSaving } from '../memory/saving.ts'
-import { awaitsReply } from '../model/message.ts'
+import type { UserMessage } from '../model/message.ts'
 import type { MaybePromise } from '../waiting.ts'
-import type { AgentRun, Assignment, RunLastingState, RunState, RunStatus } from './contract.ts'
+import type { AgentRun, Assignment, RunLastingState, RunState } from './contract.ts'
+import { contentOf } from './result.ts'
+import { isUnderWay, statusOf } from './status.ts'
+import { clockOut, lastHeardOf } from './stints.ts'
 
 /** One agent's conversation about one assignment. */
 export interface Run {
   store: ConversationStore<RunState>
   conversation: Conversation
-  load(): Promise<void> | undefined
-  /** Starts the assignment or carries it on, unless it is complete. It never rejects: see `summary`. */
-  drive(assignment?: Assignment): Promise<unknown>
   /** Absent until there is an assignment. It is the same object until something in it changes. */
-  summary(): AgentRun | undefined
+  summary?: AgentRun
+  /** Whether this page is taking the run's turn, as opposed to following it or waiting to. */
+  isOnDuty: boolean
+  /** It never rejects: a failure is the store's `saveError`. */
+  load(): Promise<void>
+  /** Starts the assignment or carries it on, unless it is complete. Resolves to how it ended, once that is saved. */
+  drive(assignment: Assignment): Promise<AgentRun>
   close(): Promise<void> | undefined
 }
 
-export interface RunOptions {
+/** Who has a run's agent work. */
+export interface Supervisor {
+  takeTurn(run: Run, turn: Omit<Turn, 'agent'>): Promise<void>
+  /** Readies the transcript of a run that broke off. */
+  willResume(run: Run): void
+}
+
+export interface RunOptions extends Pick<AgentRun, 'origin'>, Pick<Label, 'parentId'> {
   key: ConversationKey
-  parentId?: string
-  origin?: AgentRun['origin']
   memory?: () => MaybePromise<Memory>
-  takeTurn: TurnRunner
-  emit: Emit<LoopEvents>
+  supervisor: Supervisor
+  /** Told when the summary, the approvals or the `saveError` change. */
+  didChange(run: Run, before: AgentRun | undefined): void
 }
 
-function statusOf({ status, error, startedAt, endedAt, hasAnswered, stopId }: RunState): RunStatus {
-  if (status === 'awaiting-approval') return status
-  if (status === 'running' || status === 'loading') return startedAt && !endedAt ? 'running' : 'queued'
-  if (error)
-    return error.code === 'interrupted' || error.code === 'max-iterations' || error.code === 'token-budget'
-      ? error.code
-      : 'failed'
-  if (hasAnswered) return 'complete'
-  return stopId ? 'stopped' : 'interrupted'
-}
+/** The supervisor's agent tells of replies and calls, and the summary of all else. */
+const unheard: Emit<LoopEvents> = () => {}
 
-export function createRun({ key, parentId, origin, memory, takeTurn, emit }: RunOptions): Run {
-  const opening: RunLastingState = {
-    ...blankConversation(),
-    assignment: undefined,
-    startedAt: undefined,
-    endedAt: undefined,
-    hasAnswered: undefined,
+function toMessage({ agentType, title, description, priority, createdAt }: Assignment): UserMessage {
+  const heading = agentType === 'manager' && !description.startsWith(title) && title
+  const urgency = agentType === 'manager' && priority !== 'medium' && `Priority: ${priority}`
+  // The id is fixed, so that two tabs that begin one task at once have sent one message.
+  return {
+    id: 'assignment',
+    role: 'user',
+    text: [heading, description, urgency].filter(Boolean).join('\n\n'),
+    createdAt,
   }
+}
+
+export function createRun({ key, parentId, origin, memory, supervisor, didChange }: RunOptions): Run {
+  const opening: RunLastingState = { ...blankConversation(), assignment: undefined, stints: [], hasAnswered: undefined }
   const store = createConversationStore(opening, !memory)
   const { getState, set } = store
-  const label = (): Assignment & { parentId?: string } => ({ ...(getState().assignment as Assignment), parentId })
+  const label = (): Label => ({ ...(getState().assignment as Assignment), parentId })
   const saving =
     memory && createSaving({ key, label, store, opening: () => opening, halt: () => conversation.halt() }, memory)
-  const conversation = createConversation(store, takeTurn, emit, saving)
-  let summary: AgentRun | undefined
+  const conversation = createConversation(store, takeTurn, unheard, saving)
+  let shown = getState()
+  /** Kept as the turn ends, since the run may have been resumed or purged by the time that this is saved. */
+  let ending: AgentRun | undefined
 
-  /** Deals with a last reply that is no tool call: it is the answer if it is whole, and is asked for again if not. */
-  function prepare(): void {
-    const { messages } = getState()
-    const last = messages.at(-1)
-    if (last?.role !== 'assistant' || awaitsReply(last)) return
-    if (last.ending) set({ messages: messages.with(-1, { ...last, ending: 'failed' }) })
-    else set({ hasAnswered: true })
+  function summarize(state: RunState): AgentRun | undefined {
+    const { assignment, stints, usage, error, messages } = state
+    const status = statusOf(state)
+    const known = run.summary
+    const isKnown = known?.status === status && known.stints === stints && known.usage === usage
+    if (isKnown && assignment === shown.assignment && error === shown.error) return known
+    const outcome = {
+      content: isUnderWay(status) ? '' : contentOf(messages),
+      error: state.hasAnswered ? undefined : error,
+    }
+    return assignment && { ...assignment, ...outcome, id: key.id, origin, status, stints, usage, store }
   }
 
-  return {
+  store.subscribe(() => {
+    const [before, state, { summary }] = [shown, getState(), run]
+    run.summary = summarize(state)
+    shown = state
+    if (before.isWorking && !state.isWorking) {
+      ending = run.summary
+      run.isOnDuty = false
+    }
+    if (run.summary !== summary || state.approvals !== before.approvals || state.saveError !== before.saveError)
+      didChange(run, summary)
+    if (before.runner && !state.runner) clockOut(store, lastHeardOf(before))
+  })
+
+  async function takeTurn(turn: Omit<Turn, 'agent'>): Promise<void> {
+    // Another tab may have finished while this one waited for the turn.
+    if (getState().hasAnswered) return
+    run.isOnDuty = true
+    await supervisor.takeTurn(run, turn)
+  }
+
+  function begin(assignment: Assignment): Promise<unknown> {
+    // As one change, or the run would show as interrupted before it had begun.
+    set({ assignment, title: assignment.title, isWorking: true })
+    return conversation.send(toMessage(assignment))
+  }
+
+  const run: Run = {
     store,
     conversation,
-    load: () => saving?.load(),
-    async drive(given) {
-      const { assignment = given, messages, queued, hasAnswered, isWorking } = getState()
-      if (!assignment || (hasAnswered && !isWorking)) return
-      if (messages.length || queued.length) return conversation.resume(prepare).catch(() => {})
-      const { title, description, priority, agentType } = assignment
-      const heading = `${title}${priority === 'medium' ? '' : ` (priority: ${priority})`}\n\n`
-      const text = agentType === 'manager' && !description.startsWith(title) ? heading + description : description
-      set({ assignment, title })
-      return conversation.send({ id: createId(), role: 'user', text, createdAt: Date.now() }).catch(() => {})
+    isOnDuty: false,
+    async load() {
+      await saving?.load()
+      if (getState().saveError) await saving?.flush()
     },
-    summary() {
-      const state = getState()
-      const { assignment, startedAt, endedAt, usage, error } = state
-      if (!assignment) return undefined
-      const fresh = {
-        ...assignment,
-        id: key.id,
-        origin,
-        status: statusOf(state),
-        startedAt,
-        endedAt,
-        usage,
-        error,
-        store,
-      }
-      if (!summary || Object.entries(fresh).some(([name, part]) => summary?.[name as keyof AgentRun] !== part))
-        summary = fresh
-      return summary
+    async drive(assignment) {
+      if (run.summary?.status === 'complete') return run.summary
+      const turn = run.summary ? conversation.resume(() => supervisor.willResume(run)) : begin(assignment)
+      await turn.catch(() => {})
+      // Another tab's Stop halts the turn first, and says why afterwards.
+      return run.summary?.status === 'stopped' ? run.summary : (ending as AgentRun)
     },
     close() {
       conversation.leave()
       return saving?.close()
     },
   }
+  return run
 }
-
-/** Why a run that has ended is not complete. */
-export const failureOf = ({ status, error }: AgentRun): AgentError =>
-  error ??
-  new AgentError(status === 'stopped' ? 'stopped' : 'interrupted', `The task was ${status}. Resume it to carry on.`)

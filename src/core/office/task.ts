@@ -1,209 +1,128 @@
-import { AgentError } from '../error.ts'
-import type { Emit } from '../events.ts'
-import type { DelegatingContext, LoopEvents, Turn } from '../loop/agent.ts'
-import { runTurn } from '../loop/run-turn.ts'
-import type { Memory } from '../memory/memory.ts'
-import type { Usage } from '../model/adapter.ts'
-import { type AssistantMessage, callsOf, type Message } from '../model/message.ts'
+import { AgentError, toAgentError } from '../error.ts'
 import type { Schema } from '../model/schema.ts'
-import { addUsage, NO_USAGE } from '../model/usage.ts'
-import { fingerprint } from '../plain-data.ts'
-import type { MaybePromise } from '../waiting.ts'
-import type { AgentRun, Assignment, Delegation, OfficeEvents, OfficeTask, TaskLimits } from './contract.ts'
-import { describeDelegation, findingsOf } from './delegation.ts'
-import { createOfficeAgent } from './office-agent.ts'
-import type { Employee, OfficeSettings } from './options.ts'
-import { contentOf, runToResult } from './result.ts'
-import { createRun, failureOf, type Run } from './run.ts'
+import { NO_USAGE } from '../model/usage.ts'
+import type { AgentRun, Assignment, OfficeTask, RunOutcome, TaskLimits, TaskResult } from './contract.ts'
+import { type Crew, createCrew } from './crew.ts'
+import type { Premises } from './premises.ts'
+import { resultOf } from './result.ts'
+import type { Run } from './run.ts'
+import { failureOf, isUnderWay } from './status.ts'
+import { createSupervisor } from './supervisor.ts'
 
-/** What a task needs of its office. */
-export interface Premises {
-  scope: string
-  /** The start of the id of each of the office's conversations. */
-  prefix: string
-  memory?: () => MaybePromise<Memory>
-  settings(): OfficeSettings
-  /** Runs `work` when there is room for one more agent of its type. */
-  admit(assignment: Assignment, signal: AbortSignal, work: () => Promise<void>): Promise<void>
-  didChange(): void
-  emit: Emit<OfficeEvents>
+export interface Order extends TaskLimits<Schema | undefined> {
+  /** Absent when the task is only to be resumed. */
+  assignment?: Assignment
+  /** Its id has just been made up, so memory cannot know of it. */
+  isNew?: boolean
 }
 
-/** A lead agent and all that it has delegated. */
-export interface Task {
-  lead: Run
-  /** Limits given for this task in this page, which come before the stored and the office's own. */
-  limits: TaskLimits<Schema | undefined>
-  /** How often the task has been stopped, for whoever has waited for it to load. */
-  stops: number
-  runs(): Run[]
+/** One task, from the order to its result. */
+export interface Task extends Pick<Crew, 'lead' | 'runs' | 'summary'> {
+  id: string
   load(): Promise<unknown>
-  resultSchema(): Schema | undefined
-  /** It is the same object until something in it changes. */
-  summary(): OfficeTask | undefined
+  /** Joins the attempt that is under way, or makes another. It never rejects. */
+  execute(order: Order): Promise<TaskResult<unknown>>
+  isAttempted(): boolean
   stop(): void
   close(): Promise<unknown>
 }
 
-export function createTask(
-  taskId: string,
-  { scope, prefix, memory, settings, admit, didChange, emit }: Premises,
-): Task {
-  const leadId = prefix + encodeURIComponent(taskId)
-  const delegations = new Map<string, Run>()
-  let summary: OfficeTask | undefined
-  let isStale = true
+interface Attempt {
+  result?: Promise<TaskResult<unknown>>
+  /** What cut it short while the task was still loading. */
+  cutShort?: 'stopped' | 'interrupted'
+}
 
-  const runs = (): Run[] => [lead, ...delegations.values()]
-  const usageOf = (): Required<Usage> =>
-    runs().reduce((total, run) => addUsage(total, run.store.getState().usage), NO_USAGE)
-  const resultSchema = (): Schema | undefined =>
-    lead.summary()?.agentType === 'manager' ? (task.limits.resultSchema ?? settings().resultSchema) : undefined
+export function toFailure(taskId: string, thrown: unknown, known?: OfficeTask): TaskResult<never> {
+  const error = toAgentError(thrown, 'invalid-input')
+  const status = error.code === 'stopped' || error.code === 'interrupted' ? error.code : 'failed'
+  return { taskId, content: known?.content ?? '', usage: known?.usage ?? NO_USAGE, success: false, status, error }
+}
 
-  function checkBudget(): void {
-    const budget = task.limits.tokenBudget ?? lead.summary()?.tokenBudget ?? settings().tokenBudget
-    if (!budget) return
-    const { input, output } = usageOf()
-    if (input + output < budget) return
-    const error = new AgentError(
-      'token-budget',
-      `The task has used its ${budget} tokens. Resume it with a higher "tokenBudget".`,
-    )
-    // Halting the lead stops every worker, and leaves each delegation ready to resume.
-    lead.conversation.halt(error)
-    throw error
-  }
+export function createTask(taskId: string, premises: Premises, didChange: (task: Task, run: Run) => void): Task {
+  const { memory, settings, emit } = premises
+  let own: TaskLimits<Schema | undefined> = {}
+  let attempt: Attempt | undefined
 
-  async function delegate(
-    worker: Employee,
-    delegation: Delegation,
-    { callId, signal }: DelegatingContext,
-  ): Promise<string> {
-    const run = delegationOf(lead.store.getState().messages.at(-1) as Message, callId)
-    await run.load()
-    signal.throwIfAborted()
-    const stop = (): unknown => run.store.getState().isWorking && run.conversation.stop()
-    signal.addEventListener('abort', stop)
-    const { priority } = lead.summary() as AgentRun
-    await run.drive({
-      ...describeDelegation(delegation),
-      agentType: 'worker',
-      agentName: worker.name,
-      priority,
-      createdAt: Date.now(),
-    })
-    signal.removeEventListener('abort', stop)
-    const ended = run.summary() as AgentRun
-    const { messages } = run.store.getState()
-    if (ended.status === 'complete') return contentOf(messages)
-    const cause = failureOf(ended)
-    throw new AgentError(cause.code, `${worker.name} did not finish: ${cause.message}${findingsOf(messages)}`, {
-      cause,
-    })
-  }
+  /** Those given in this page come before the stored ones, and those before the office's. */
+  const limits = (): TaskLimits<Schema | undefined> => ({
+    resultSchema: lead.summary?.agentType === 'manager' ? (own.resultSchema ?? settings().resultSchema) : undefined,
+    tokenBudget: own.tokenBudget ?? lead.summary?.tokenBudget ?? settings().tokenBudget,
+  })
+  const supervisor = createSupervisor(taskId, premises, () => crew, limits)
+  const crew: Crew = createCrew(taskId, premises, supervisor, (run) => didChange(task, run))
+  const { lead, runs, summary } = crew
+  // At once, so that whoever hears of the end can resume.
+  lead.store.subscribe(({ isWorking }, before) => {
+    if (before.isWorking && !isWorking) attempt = undefined
+  })
 
-  function open(id: string, origin?: AgentRun['origin']): Run {
-    const tell: Emit<LoopEvents> = (event, payload) => {
-      const source = { taskId, agentName: run.summary()?.agentName as string }
-      const told = payload as never
-      if (event === 'did-reply') emit('did-reply', { ...source, message: told })
-      if (event === 'did-finish-tool') emit('did-finish-tool', { ...source, call: told })
-      if (event === 'did-fail-tool') emit('did-fail-tool', { ...source, ...(payload as LoopEvents['did-fail-tool']) })
+  async function report(ended: AgentRun): Promise<TaskResult<unknown>> {
+    const { status, content, store } = ended
+    const common = { taskId, content, usage: summary()?.usage ?? ended.usage }
+    if (status !== 'complete')
+      return { ...common, success: false, status: status as Exclude<RunOutcome, 'complete'>, error: failureOf(ended) }
+    const { resultSchema } = limits()
+    return {
+      ...common,
+      success: true,
+      status,
+      result: resultSchema && (await resultOf(resultSchema, store.getState().messages)),
     }
-
-    function takeTurn(started: Omit<Turn, 'agent'>): Promise<void> {
-      const { getState, set } = run.store
-      const assignment = getState().assignment as Assignment
-      const schema = origin ? undefined : resultSchema()
-      const turn = {
-        ...started,
-        agent: createOfficeAgent({ settings, assignment, resultSchema: schema, checkBudget, delegate, emit: tell }),
-      }
-      return admit(assignment, turn.signal, async () => {
-        const end = (): void => set({ endedAt: Date.now() })
-        set({ startedAt: getState().startedAt ?? Date.now(), endedAt: undefined, hasAnswered: false })
-        turn.signal.addEventListener('abort', end)
-        await (schema ? runToResult(turn, schema) : runTurn(turn))
-        turn.signal.throwIfAborted()
-        const { ending } = getState().messages.at(-1) as AssistantMessage
-        if (ending === 'cut-off' || ending === 'refused')
-          throw new AgentError(
-            ending,
-            ending === 'refused'
-              ? 'The model declined the task.'
-              : 'The answer was cut off. Raise maxTokens on the adapter.',
-          )
-        set({ hasAnswered: true })
-      })
-    }
-
-    const run = createRun({ key: { scope, id }, parentId: origin && leadId, origin, memory, takeTurn, emit: tell })
-    let shown = run.summary()
-    run.store.subscribe((state, before) => {
-      if (!origin && state.messages !== before.messages && memory) followDelegations(state.messages, before.messages)
-      if (shown === run.summary() && state.approvals === before.approvals && state.saveError === before.saveError)
-        return
-      shown = run.summary()
-      isStale = true
-      didChange()
-    })
-    return run
   }
 
-  /** A delegation's id follows from its call, so any tab can find it from the manager's transcript alone. */
-  function delegationOf({ id: messageId }: Message, callId: string): Run {
-    const id = `${leadId}/${messageId}-${fingerprint(callId)}`
-    const run = delegations.get(id) ?? open(id, { messageId, callId })
-    delegations.set(id, run)
-    return run
+  async function carryOut({ assignment, isNew }: Order, current: Attempt): Promise<TaskResult<unknown>> {
+    // A new task need not wait, and so is in the store by the time that `executeTask` returns.
+    if (memory && !isNew) await task.load()
+    if (current.cutShort) throw failureOf({ status: current.cutShort })
+    if (lead.summary?.status === 'complete') return report(lead.summary)
+    // A task that cannot be read may have been done, so it is not begun again.
+    const { saveError } = lead.store.getState()
+    if (saveError && !lead.summary) throw saveError
+    const given = lead.summary ?? assignment
+    if (!given) throw new AgentError('invalid-input', `There is no task "${taskId}".`)
+
+    const driving = lead.drive(given)
+    emit('did-start-task', { taskId })
+    const result = await report(await driving)
+    emit('did-finish-task', result)
+    return result
   }
 
-  function followDelegations(messages: Message[], before: Message[]): void {
-    for (const message of messages.slice(Math.max(before.length - 1, 0)))
-      for (const call of callsOf(message)) if (call.resumable && call.key) void delegationOf(message, call.id).load()
+  function cutShort(how: Attempt['cutShort']): void {
+    if (attempt) attempt.cutShort = how
+    attempt = undefined
   }
 
-  const lead = open(leadId)
   const task: Task = {
+    id: taskId,
     lead,
-    limits: {},
-    stops: 0,
     runs,
-    resultSchema,
-    load: async () => Promise.resolve(lead.load()).then(() => Promise.all(runs().map((run) => run.load()))),
-    summary() {
-      if (!isStale) return summary
-      isStale = false
-      const [first, ...others] = runs().map((run) => run.summary())
-      const started = others.filter((run) => run !== undefined)
-      const isWaiting = first?.status === 'running' && started.some(({ status }) => status === 'awaiting-approval')
-      summary = first && {
-        id: taskId,
-        title: first.title,
-        description: first.description,
-        priority: first.priority,
-        startedAt: first.startedAt,
-        endedAt: first.endedAt,
-        error: first.error,
-        status: isWaiting ? 'awaiting-approval' : first.status,
-        content: contentOf(lead.store.getState().messages),
-        usage: usageOf(),
-        lead: first,
-        delegations: started,
-      }
-      return summary
+    summary,
+    isAttempted: () => !!attempt,
+    load: () => lead.load().then(() => Promise.all(runs().map((run) => run === lead || run.load()))),
+    execute(order) {
+      const { resultSchema = own.resultSchema, tokenBudget = own.tokenBudget } = order
+      own = { resultSchema, tokenBudget }
+      attempt ??= {}
+      const current = attempt
+      current.result ??= carryOut(order, current)
+        .catch((thrown) => toFailure(taskId, thrown, summary()))
+        .finally(() => {
+          if (attempt === current) attempt = undefined
+          didChange(task, lead)
+        })
+      return current.result
     },
     stop() {
-      task.stops++
-      for (const run of runs()) run.conversation.stop()
+      cutShort('stopped')
+      // The lead goes first, or it would take its workers' stopping for their failure.
+      for (const run of runs().reverse()) if (isUnderWay(run.summary?.status)) run.conversation.stop()
     },
-    // Workers leave first, so that the lead's leaving does not stop them and cancel what they wait for.
-    close: () =>
-      Promise.all(
-        runs()
-          .toReversed()
-          .map((run) => run.close()),
-      ),
+    close() {
+      cutShort('interrupted')
+      return Promise.all(runs().map((run) => run.close()))
+    },
   }
   return task
 }
