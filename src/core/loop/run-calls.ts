@@ -75,7 +75,13 @@ export async function runCalls(
       signal,
       key,
       callId: id,
-      relay: (approvals) => signal.aborted || store.set({ relayed: { ...store.getState().relayed, [id]: approvals } }),
+      relay(approvals) {
+        if (signal.aborted) return
+        const { relayed, approvals: known } = store.getState()
+        store.set({ relayed: { ...relayed, [id]: approvals } })
+        for (const { approval } of approvals)
+          if (!known.some(({ callId }) => callId === approval.callId)) agent.emit('did-request-approval', approval)
+      },
       spend: (usage) => store.set({ usage: addUsage(store.getState().usage, usage) }),
     }
     const context = (answer?: unknown): never => ({ ...agent.contextFor(skill), ...delegating, answer }) as never
