@@ -1,0 +1,46 @@
+'use client'
+import type { ReactElement } from 'react'
+import { useOfficeState } from '../../react/use-office-state.ts'
+import { Notice } from '../chat/notice.tsx'
+import { chatStrings } from '../chat/strings.ts'
+import { classes, Root, type RootProps } from '../root.tsx'
+import { useStrings } from '../strings.ts'
+import { officeStrings } from './strings.ts'
+import { TaskCard } from './task-card.tsx'
+import { useSpokenTasks } from './use-spoken-tasks.ts'
+import type { ViewedOffice } from './viewed-office.ts'
+
+export interface OfficeViewProps extends Omit<RootProps, 'children'> {
+  office: ViewedOffice
+  /** Shows only this task. Default: all of them, newest first. */
+  taskId?: string
+}
+
+function Tasks({ office, taskId }: OfficeViewProps): ReactElement {
+  const strings = useStrings(officeStrings)
+  const { notSaved, errorText } = useStrings(chatStrings)
+  const { tasks, isLoaded, saveError } = useOfficeState(office)
+  const shown = tasks.filter(({ id }) => id === (taskId ?? id)).reverse()
+  useSpokenTasks(office, taskId)
+  return (
+    <>
+      {saveError && <Notice text={`${notSaved} ${errorText(saveError)}`} />}
+      {!shown.length && <p className="fo-office-empty">{isLoaded ? strings.noTasks : strings.loadingTasks}</p>}
+      {shown.map((task, index) => (
+        <TaskCard
+          key={task.id}
+          office={office}
+          task={task}
+          isCurrent={task.status === 'running' || (isLoaded && !index)}
+        />
+      ))}
+    </>
+  )
+}
+
+/** An office at work: who does what and when, with Stop, Resume and approvals. */
+export const OfficeView = ({ office, taskId, className, ...root }: OfficeViewProps): ReactElement => (
+  <Root {...root} className={classes('fo-office', className)}>
+    <Tasks office={office} taskId={taskId} />
+  </Root>
+)

@@ -1,0 +1,65 @@
+'use client'
+import { createContext, type ReactElement, type ReactNode, useContext, useEffect, useReducer } from 'react'
+import type { AgentRun, OfficeTask, Stint } from '../../core/office/contract.ts'
+import { useStrings } from '../strings.ts'
+import { officeStrings } from './strings.ts'
+
+const TICK_MS = 200
+
+/** How long a task had been worked on by a moment. Default: by now. */
+type Clock = (moment?: number) => number
+
+const TaskClock = /* @__PURE__ */ createContext<Clock>(() => 0)
+
+/** Leaves out the time in which nobody worked, or a task resumed a day later would be two slivers. */
+function clockOf(stints: Stint[], now: number): Clock {
+  const worked: Required<Stint>[] = []
+  for (const { start, end = now } of stints.toSorted((a, b) => a.start - b.start)) {
+    const last = worked.at(-1)
+    if (last && start <= last.end) last.end = Math.max(last.end, end)
+    else worked.push({ start, end })
+  }
+  return (moment = now) => worked.reduce((sum, { start, end }) => sum + Math.max(Math.min(end, moment) - start, 0), 0)
+}
+
+/** Keeps time for the bars and figures inside it, and renders nothing else as it ticks. */
+export function Timeline({ task, children }: { task: OfficeTask; children: ReactNode }): ReactElement {
+  const [, tick] = useReducer((ticks: number) => ticks + 1, 0)
+  const stints = [task.lead, ...task.delegations].flatMap((run) => run.stints)
+  const isTicking = stints.some(({ end }) => !end)
+  useEffect(() => {
+    if (!isTicking) return
+    const timer = setInterval(tick, TICK_MS)
+    return () => clearInterval(timer)
+  }, [isTicking])
+  return <TaskClock.Provider value={clockOf(stints, Date.now())}>{children}</TaskClock.Provider>
+}
+
+/** When within its task an agent worked. */
+export function Lane({ run }: { run: AgentRun }): ReactElement {
+  const clock = useContext(TaskClock)
+  const percent = (ms: number): string => `${(100 * ms) / (clock() || 1)}%`
+  return (
+    <span className="fo-run-lane">
+      {run.stints.map(({ start, end }) => (
+        <span
+          key={start}
+          style={{ insetInlineStart: percent(clock(start)), inlineSize: percent(clock(end) - clock(start)) }}
+        />
+      ))}
+    </span>
+  )
+}
+
+/** The time and tokens of an agent, or of a whole task. */
+export function Costs({ of: { usage, stints } }: { of: Pick<AgentRun, 'usage'> & Partial<AgentRun> }): ReactElement {
+  const { runDuration, runTokens } = useStrings(officeStrings)
+  const clock = useContext(TaskClock)
+  const ms = stints?.reduce((sum, { start, end }) => sum + clock(end) - clock(start), 0) ?? clock()
+  const tokens = usage.input + usage.output
+  return (
+    <span className="fo-run-costs">
+      <bdi>{ms > 0 && runDuration(ms / 1000)}</bdi> <bdi>{tokens > 0 && runTokens(tokens)}</bdi>
+    </span>
+  )
+}

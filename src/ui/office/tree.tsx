@@ -1,0 +1,37 @@
+'use client'
+import { memo, type NamedExoticComponent, type ReactElement, useState } from 'react'
+import type { AgentRun, OfficeTask } from '../../core/office/contract.ts'
+import { useStrings } from '../strings.ts'
+import { Activity } from './activity.tsx'
+import { StatusMark, wordsFor } from './status.tsx'
+import { officeStrings } from './strings.ts'
+import { Costs, Lane } from './timeline.tsx'
+import { Transcript } from './transcript.tsx'
+
+const Row: NamedExoticComponent<{ run: AgentRun }> = /* @__PURE__ */ memo(function Row({ run }: { run: AgentRun }) {
+  const strings = useStrings(officeStrings)
+  const [isOpen, setOpen] = useState(false)
+  return (
+    <li className="fo-run" data-state={run.status} data-delegated={run.origin && ''}>
+      <button type="button" className="fo-run-row" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
+        <StatusMark status={run.status} />
+        <span className="fo-run-name">
+          <bdi>{run.agentName}</bdi> {run.origin && <bdi>{run.title}</bdi>}
+        </span>{' '}
+        <span className="fo-visually-hidden">{wordsFor(run.status, strings)}</span>
+        <Activity run={run} />
+        <Lane run={run} /> <Costs of={run} />
+      </button>
+      {isOpen && <Transcript run={run} />}
+    </li>
+  )
+})
+
+/** A task's lead and, under it, each delegation in the order that it was made. It must be inside a `Timeline`. */
+export const Tree = ({ task }: { task: OfficeTask }): ReactElement => (
+  <ol className="fo-tree">
+    {[task.lead, ...task.delegations].map((run) => (
+      <Row key={run.id} run={run} />
+    ))}
+  </ol>
+)
