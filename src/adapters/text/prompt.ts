@@ -1,11 +1,22 @@
 import type { ModelMessage, ModelRequest, ModelTool } from '../../core/model/adapter.ts'
+import { isRecord } from '../../core/plain-data.ts'
 import { resultTextOf } from '../provider/messages.ts'
 import { portableSchema } from '../provider/schema.ts'
 
 export const RESULT_TAG = 'tool_result'
 
+/** A call's outline. It is not JSON, so a model that copies it unfilled is corrected rather than believed. */
+function outline({ properties }: { properties?: unknown }, depth = 0): string {
+  if (!isRecord(properties) || depth > 1) return depth ? '…' : '{}'
+  const pairs = Object.entries(properties).map(
+    ([key, part]) => `${JSON.stringify(key)}: ${outline(Object(part), depth + 1)}`,
+  )
+  return `{${pairs.join(', ')}}`
+}
+
+// Small models copy what they are shown, so the only line here that starts with @ has the shape of a call.
 const describe = ({ name, description, parameters }: ModelTool): string =>
-  `@${name}: ${description}\nArguments: ${JSON.stringify(portableSchema(parameters))}`
+  `## ${name}\n${description}\nArguments: ${JSON.stringify(portableSchema(parameters))}\n@${name} ${outline(parameters)}`
 
 const lesson = (tools: ModelTool[]): string => `# Tools
 

@@ -81,7 +81,8 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
         parameters: {
           type: 'object',
           properties: { values: updateSchemaOf(root), say: say('Your reply to the person, with your next question.') },
-          required: ['values'],
+          // Without it the model must be asked a second time, though a call that lacks it is still taken.
+          required: ['values', 'say'],
         },
         builtIn: 'first',
         run: (input, { signal }: ToolContext) => updateState(form, input, signal),
