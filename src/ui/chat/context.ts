@@ -19,6 +19,10 @@ export interface ToolViewProps<Input = PlainRecord, Answer = unknown> {
   input: Input
   /** Whether the call waits for the person. */
   isWaiting: boolean
+  /** The manager or worker that asks, when the call comes from inside an office. */
+  agentName?: string
+  /** The live tree, when the tool is an office. */
+  children?: ReactNode
   approve(): void
   deny(reason?: string): void
   /** For a tool with an `answerSchema`. A value that does not fit is shown as an error, and the call waits on. */

@@ -50,11 +50,12 @@ export function ToolCard({
   isWaiting,
   approve,
   deny,
+  agentName,
   children,
-}: ToolViewProps & { children?: ReactNode }): ReactElement {
+}: Pick<ToolViewProps, 'call'> & Partial<ToolViewProps>): ReactElement {
   const strings = useStrings(chatStrings)
   const { status, awaits } = call
-  const title = strings.toolTitle(call.name)
+  const title = (agentName ? `${agentName}: ` : '') + strings.toolTitle(call.name)
   const [icon, label] = isWaiting
     ? ([ALERT, awaits === 'answer' ? 'needsAnswer' : 'needsApproval'] as const)
     : LOOKS[status]
@@ -84,7 +85,7 @@ export function ToolCard({
               {strings.approve}
             </Button>
           )}
-          <Button onClick={() => deny()}>{strings.deny}</Button>
+          <Button onClick={() => deny?.()}>{strings.deny}</Button>
         </div>
       )}
     </div>

@@ -2,6 +2,7 @@
 import { Component, memo, type ReactElement, type ReactNode } from 'react'
 import type { ToolCall } from '../../core/model/message.ts'
 import { reporting } from '../../react/use-bot.ts'
+import { delegatedWork } from '../office/delegated-work.tsx'
 import { type ToolViewProps, useChat, useChatState } from './context.ts'
 import { ToolCard } from './tool-card.tsx'
 
@@ -19,18 +20,19 @@ const suitsView = ({ status, awaits }: ToolCall): boolean =>
   status === 'awaiting-approval' ? awaits !== 'repeat' : ['running', 'done', 'denied'].includes(status)
 
 /** Shows a call in the tool's own view, or else in the card. */
-export const ToolSlot = /* @__PURE__ */ memo(function ToolSlot({ call }: { call: ToolCall }): ReactElement {
+function Slot({ call, agentName }: Pick<ToolViewProps, 'call' | 'agentName'>): ReactElement {
   const { bot, toolViews = {}, ToolCard: Card = ToolCard, refocus } = useChat()
   const { id, name, input, status } = call
   const isWaiting = useChatState(
     (now) => status === 'awaiting-approval' && now.approvals.some((it) => it.callId === id),
   )
+  const relayed = useChatState((now) => status === 'running' && now.relayed[id]) || []
 
   async function decide(deciding: () => Promise<boolean>): Promise<void> {
     const row = document.activeElement?.closest('.fo-list-row')
     if (!(await reporting(bot, deciding)()) || !row) return
     // Another call of this reply may be waiting, and is then the next stop for Tab.
-    const next = row.querySelector<HTMLElement>(`[data-waiting]:not([data-waiting="${CSS.escape(id)}"])`)
+    const next = [...row.querySelectorAll<HTMLElement>('[data-waiting]')].find(({ dataset }) => dataset.waiting !== id)
     if (next) next.focus()
     else refocus()
   }
@@ -38,17 +40,24 @@ export const ToolSlot = /* @__PURE__ */ memo(function ToolSlot({ call }: { call:
     call,
     input,
     isWaiting,
+    agentName,
+    children: delegatedWork(bot, call),
     approve: () => void decide(() => bot.approve(id)),
     // It may be handed to `onClick` as it is.
     deny: (reason) => void decide(() => bot.deny(id, typeof reason === 'string' ? reason : undefined)),
     answer: (value) => void decide(() => bot.answer(id, value)),
   }
-  const View = (suitsView(call) && Object.hasOwn(toolViews, name) && toolViews[name]) || Card
+  const View = (!agentName && suitsView(call) && Object.hasOwn(toolViews, name) && toolViews[name]) || Card
   return (
     <div className="fo-tool-slot" tabIndex={-1} data-waiting={isWaiting ? id : undefined}>
       <Guard key={+(View === Card)} fallback={<ToolCard {...props} />}>
         <View {...props} />
       </Guard>
+      {relayed.map(({ approval: { callId, agentName: asker, ...asked } }) => (
+        <Slot key={callId} agentName={asker} call={{ ...asked, id: callId, status: 'awaiting-approval' }} />
+      ))}
     </div>
   )
-})
+}
+
+export const ToolSlot = /* @__PURE__ */ memo(Slot)

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import { useStore } from 'zustand'
 import type { AgentRun, RunState } from '../../core/office/contract.ts'
 import { chatStrings } from '../chat/strings.ts'
-import { useStrings } from '../strings.ts'
+import { type Strings, useStrings } from '../strings.ts'
 import { wordsFor } from './status.tsx'
 import { officeStrings } from './strings.ts'
 
@@ -19,25 +19,25 @@ const toLine = (markdown: string): string =>
 function describe(
   { streaming, messages }: RunState,
   run: AgentRun,
-  strings: typeof officeStrings,
-  toolTitle: (name: string) => string,
+  strings: Pick<Strings, keyof typeof officeStrings | 'toolTitle' | 'errorText'>,
 ): string {
   const last = messages.at(-1)
   if (run.status === 'complete' && run.origin) return toLine(run.content.slice(0, GLIMPSE_CHARS))
+  if (run.status === 'failed' && run.origin && run.error) return strings.errorText(run.error)
   if (run.status !== 'running') return wordsFor(run.status, strings)
   if (streaming?.text && run.origin) return toLine(streaming.text.slice(-GLIMPSE_CHARS))
   const calls = (last?.role === 'assistant' && last.toolCalls?.filter(({ status }) => status === 'running')) || []
   if (!calls.length) return strings.runThinking
   return calls.every(({ resumable }) => resumable)
     ? strings.runAwaitingWorkers(calls.length)
-    : strings.runUsing([...new Set(calls.map(({ name }) => toolTitle(name)))])
+    : strings.runUsing([...new Set(calls.map(({ name }) => strings.toolTitle(name)))])
 }
 
 /** One line on what an agent is doing. In a closed row, it is all that renders as the agent writes. */
 export function Activity({ run }: { run: AgentRun }): ReactElement {
-  const strings = useStrings(officeStrings)
-  const { toolTitle } = useStrings(chatStrings)
-  const line = useStore(run.store, (state) => describe(state, run, strings, toolTitle))
+  const { toolTitle, errorText } = useStrings(chatStrings)
+  const strings = { ...useStrings(officeStrings), toolTitle, errorText }
+  const line = useStore(run.store, (state) => describe(state, run, strings))
   const isWriting = useStore(run.store, ({ streaming }) => !!streaming?.text)
   return (
     // Hidden from screen readers, which would read out the row again for every word. The open row has it all.

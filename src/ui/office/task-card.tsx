@@ -13,7 +13,7 @@ import { useStrings } from '../strings.ts'
 import { Approvals } from './approvals.tsx'
 import { wordsFor } from './status.tsx'
 import { officeStrings } from './strings.ts'
-import { Costs, Timeline } from './timeline.tsx'
+import { ALL_ALONG, Costs, Timeline } from './timeline.tsx'
 import { Tree } from './tree.tsx'
 import type { ViewedOffice } from './viewed-office.ts'
 
@@ -83,7 +83,8 @@ export const TaskCard: NamedExoticComponent<TaskCardProps> = /* @__PURE__ */ mem
             <Icon d={CHEVRON} />
             <bdi className="fo-task-title">{task.title}</bdi>{' '}
             <span className="fo-task-facts">
-              <span className="fo-task-status">{wordsFor(task.status, strings)}</span> <Costs of={task} />
+              <span className="fo-task-status">{wordsFor(task.status, strings)}</span>{' '}
+              <Costs usage={task.usage} stints={ALL_ALONG} />
             </span>
           </button>
           {task.status !== 'complete' && <Control office={office} task={task} heading={heading} />}
@@ -92,7 +93,7 @@ export const TaskCard: NamedExoticComponent<TaskCardProps> = /* @__PURE__ */ mem
         {chosen && (
           <>
             <Tree task={task} />
-            {task.error && (
+            {task.error && task.status !== 'interrupted' && (
               <p className="fo-task-error">
                 <bdi>{errorText(task.error)}</bdi>
               </p>

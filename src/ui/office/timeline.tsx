@@ -6,6 +6,9 @@ import { officeStrings } from './strings.ts'
 
 const TICK_MS = 200
 
+/** All the time that a task has been worked on. */
+export const ALL_ALONG: Stint[] = [{ start: 0 }]
+
 /** How long a task had been worked on by a moment. Default: by now. */
 type Clock = (moment?: number) => number
 
@@ -36,12 +39,12 @@ export function Timeline({ task, children }: { task: OfficeTask; children: React
 }
 
 /** When within its task an agent worked. */
-export function Lane({ run }: { run: AgentRun }): ReactElement {
+export function Lane({ stints }: Pick<AgentRun, 'stints'>): ReactElement {
   const clock = useContext(TaskClock)
   const percent = (ms: number): string => `${(100 * ms) / (clock() || 1)}%`
   return (
     <span className="fo-run-lane">
-      {run.stints.map(({ start, end }) => (
+      {stints.map(({ start, end }) => (
         <span
           key={start}
           style={{ insetInlineStart: percent(clock(start)), inlineSize: percent(clock(end) - clock(start)) }}
@@ -52,14 +55,14 @@ export function Lane({ run }: { run: AgentRun }): ReactElement {
 }
 
 /** The time and tokens of an agent, or of a whole task. */
-export function Costs({ of: { usage, stints } }: { of: Pick<AgentRun, 'usage'> & Partial<AgentRun> }): ReactElement {
+export function Costs({ usage, stints }: Pick<AgentRun, 'usage' | 'stints'>): ReactElement {
   const { runDuration, runTokens } = useStrings(officeStrings)
   const clock = useContext(TaskClock)
-  const ms = stints?.reduce((sum, { start, end }) => sum + clock(end) - clock(start), 0) ?? clock()
+  const ms = stints.reduce((sum, { start, end }) => sum + clock(end) - clock(start), 0)
   const tokens = usage.input + usage.output
   return (
     <span className="fo-run-costs">
-      <bdi>{ms > 0 && runDuration(ms / 1000)}</bdi> <bdi>{tokens > 0 && runTokens(tokens)}</bdi>
+      {ms > 0 && <bdi>{runDuration(ms / 1000)}</bdi>} {tokens > 0 && <bdi>{runTokens(tokens)}</bdi>}
     </span>
   )
 }

@@ -43,7 +43,7 @@ export function Transcript({ run }: { run: AgentRun }): ReactElement {
         (reply) =>
           reply?.role === 'assistant' && <Step key={reply.id} reply={reply} isStreaming={reply === streaming} />,
       )}
-      {run.origin && run.error && (
+      {run.origin && run.error && run.status !== 'interrupted' && (
         <p className="fo-task-error">
           <bdi>{errorText(run.error)}</bdi>
         </p>

@@ -1,16 +1,20 @@
 'use client'
 import { memo, type NamedExoticComponent, type ReactElement, useState } from 'react'
 import type { AgentRun, OfficeTask } from '../../core/office/contract.ts'
+import { CHEVRON } from '../chat/icons.ts'
+import { Icon } from '../icon.tsx'
 import { useStrings } from '../strings.ts'
 import { Activity } from './activity.tsx'
 import { StatusMark, wordsFor } from './status.tsx'
 import { officeStrings } from './strings.ts'
-import { Costs, Lane } from './timeline.tsx'
+import { ALL_ALONG, Costs, Lane } from './timeline.tsx'
 import { Transcript } from './transcript.tsx'
 
 const Row: NamedExoticComponent<{ run: AgentRun }> = /* @__PURE__ */ memo(function Row({ run }: { run: AgentRun }) {
   const strings = useStrings(officeStrings)
   const [isOpen, setOpen] = useState(false)
+  // A lead is on duty whenever anyone is, even if it was not heard from just before a crash.
+  const stints = run.origin ? run.stints : ALL_ALONG
   return (
     <li className="fo-run" data-state={run.status} data-delegated={run.origin && ''}>
       <button type="button" className="fo-run-row" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
@@ -20,7 +24,8 @@ const Row: NamedExoticComponent<{ run: AgentRun }> = /* @__PURE__ */ memo(functi
         </span>{' '}
         <span className="fo-visually-hidden">{wordsFor(run.status, strings)}</span>
         <Activity run={run} />
-        <Lane run={run} /> <Costs of={run} />
+        <Lane stints={stints} /> <Costs usage={run.usage} stints={stints} />
+        <Icon d={CHEVRON} />
       </button>
       {isOpen && <Transcript run={run} />}
     </li>
