@@ -1,10 +1,11 @@
 'use client'
 
-import { useEffect, useMemo, useRef, useState } from 'react'
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react'
 import { type AgentError, toAgentError } from '../core/error.ts'
 import { createId } from '../core/id.ts'
 import { exportConversation, importConversation, renameConversation } from '../core/memory/manage.ts'
 import type { ConversationSummary, Memory } from '../core/memory/memory.ts'
+import { savesEnded } from '../core/memory/saving.ts'
 import type { Snapshot } from '../core/memory/snapshot.ts'
 import { stopScope } from './lifetime.ts'
 import { pageMemory } from './page-memory.ts'
@@ -49,10 +50,11 @@ const outlineOf = (conversations?: ConversationSummary[]): string =>
 /** The saved conversations of a scope, kept current. */
 export function useConversations({ name, ...own }: UseConversationsOptions = {}): UseConversationsResult {
   const { memory: given, scope } = useDefaults(own)
-  // As for a bot, the first memory is kept, so that one written inline is not a new one at every render.
-  const [open] = useState(() => async (): Promise<Memory> => given ?? pageMemory())
+  // As for a bot, a scope keeps its first memory, so that one written inline is not a new one at every render.
+  const open = useCallback(async (): Promise<Memory> => given ?? pageMemory(), [scope])
   const of = JSON.stringify([scope, name])
   const [listing, setListing] = useState<Listing>({ of })
+  const [failure, setFailure] = useState<Listing>()
   const refresh = useRef(() => {})
 
   useEffect(() => {
@@ -93,12 +95,13 @@ export function useConversations({ name, ...own }: UseConversationsOptions = {})
 
   const actions = useMemo(() => {
     async function attempt<Result>(act: (memory: Memory) => Promise<Result>): Promise<Result | undefined> {
-      const report = (error?: AgentError): void => setListing((last) => (last.of === of ? { ...last, error } : last))
-      report()
+      setFailure(undefined)
       try {
+        // A first save that is still on its way would be missed by an export, and would outlive a deletion.
+        await savesEnded()
         return await act(await open())
       } catch (thrown) {
-        report(toAgentError(thrown, 'storage-unavailable'))
+        setFailure({ of, error: toAgentError(thrown, 'storage-unavailable') })
       } finally {
         refresh.current()
       }
@@ -119,5 +122,10 @@ export function useConversations({ name, ...own }: UseConversationsOptions = {})
   }, [open, of, scope, name])
 
   const { conversations, error } = listing.of === of ? listing : ({ of } as Listing)
-  return { conversations: conversations ?? NONE, isLoading: !conversations && !error, error, ...actions }
+  return {
+    conversations: conversations ?? NONE,
+    isLoading: !conversations && !error,
+    error: failure?.of === of ? failure.error : error,
+    ...actions,
+  }
 }

@@ -1,7 +1,7 @@
 import { type AgentError, toAgentError } from '../error.ts'
 import { type Emit, notify } from '../events.ts'
 import { createId } from '../id.ts'
-import type { Saving } from '../memory/saving.ts'
+import type { Saver } from '../memory/saver.ts'
 import {
   type AssistantMessage,
   awaitsReply,
@@ -56,7 +56,7 @@ export function createConversation(
   store: ConversationStore,
   run: TurnRunner,
   emit: Emit<LoopEvents>,
-  saver?: Saving,
+  saver?: Saver,
 ): Conversation {
   const { getState, set } = store
   let controller: AbortController | undefined

@@ -5,8 +5,8 @@ import { type ConversationKey, DEFAULT_SCOPE, type Memory } from './memory.ts'
 import { readStored, type Stored, toChange } from './records.ts'
 import { checkSnapshot, fromSnapshot, type Snapshot, toSnapshot } from './snapshot.ts'
 
-async function readExisting(memory: Memory, key: ConversationKey): Promise<Stored> {
-  const stored = await readStored(memory, key)
+async function readExisting(memory: Memory, key: ConversationKey, known?: Stored): Promise<Stored> {
+  const stored = await readStored(memory, key, known)
   if (!stored) throw new AgentError('invalid-input', `There is no conversation "${key.id}". It may have been deleted.`)
   return stored
 }
@@ -36,8 +36,9 @@ export async function importConversation(
 
 /** An empty title brings back the automatic one. */
 export async function renameConversation(memory: Memory, key: ConversationKey, title: string): Promise<void> {
+  let stored: Stored | undefined
   for (let hasLanded = false; !hasLanded; ) {
-    const stored = await readExisting(memory, key)
+    stored = await readExisting(memory, key, stored)
     const { change } = toChange({ ...stored.snapshot, title: title.trim() }, stored.info, stored)
     hasLanded = await memory.append(key, stored.info.revision, change)
   }

@@ -1,75 +1,103 @@
-import { callsOf, type Message } from '../model/message.ts'
+import { callsOf, isOpen } from '../model/message.ts'
 import { isRecord, isSame, type PlainRecord } from '../plain-data.ts'
+import { isSameList, lastIdOf, mergeMessages } from './merge-messages.ts'
 import type { Snapshot } from './snapshot.ts'
 
 /** How many levels of each part are merged key by key. Below that, a value is one side's or the other's. */
 const DEPTH: Record<string, number> = { forms: 3, decisions: 1, models: 1 }
 
-function mergeValue(base: unknown, ours: unknown, theirs: unknown, depth: number, preferOurs: boolean): unknown {
+function mergeValue(base: unknown, ours: unknown, theirs: unknown, depth: number, prefersOurs: boolean): unknown {
   if (isSame(theirs, base) || isSame(theirs, ours)) return ours
-  if (depth && isRecord(ours) && isRecord(theirs)) {
-    const common = isRecord(base) ? base : {}
-    const parts = Object.keys({ ...ours, ...theirs }).map((key) => [
-      key,
-      mergeValue(common[key], ours[key], theirs[key], depth - 1, preferOurs),
-    ])
-    return Object.fromEntries(parts.filter(([, part]) => part !== undefined))
-  }
-  return preferOurs && !isSame(ours, base) ? ours : theirs
+  const isOursChanged = !isSame(ours, base)
+  // Of a form that they removed, only what we changed stays.
+  const isWhole = !depth || !isRecord(ours) || (depth > 1 && !theirs && !isOursChanged)
+  if (isWhole) return prefersOurs && isOursChanged ? ours : theirs
+  const [was, other] = [Object(base), Object(theirs)] as [PlainRecord, PlainRecord]
+  const parts = Object.keys({ ...ours, ...other }).map((key) => [
+    key,
+    mergeValue(was[key], ours[key], other[key], depth - 1, prefersOurs),
+  ])
+  return Object.fromEntries(parts.filter(([, part]) => part !== undefined))
 }
 
-const idsOf = (messages: Message[]): Set<string> => new Set(messages.map(({ id }) => id))
+/** Three-way, for all but the messages and the queue, which are `ours`. */
+export function mergeParts(base: Snapshot, ours: Snapshot, theirs: Snapshot, prefersOurs: boolean): Snapshot {
+  const merged: PlainRecord = { ...ours }
+  for (const key of Object.keys({ ...ours, ...theirs }) as (keyof Snapshot)[])
+    if (key !== 'messages' && key !== 'queued')
+      merged[key] = mergeValue(base[key], ours[key], theirs[key], DEPTH[key] ?? 0, prefersOurs)
+  return merged as unknown as Snapshot
+}
 
-/** Written by a tab that took the runner for dead, and so a guess. */
-const isGuess = (message: Message): boolean =>
-  (message.role === 'assistant' && message.ending === 'interrupted') ||
-  callsOf(message).some(({ status }) => status === 'unknown')
-
-/** Both sides have new messages only after saving failed for a while. Then theirs come first, and none is lost. */
-function mergeMessages(base: Message[], ours: Message[], theirs: Message[]): Message[] {
-  const isUnchanged = (side: Message[]): boolean => side.length === base.length && side.at(-1) === base.at(-1)
-  if (isUnchanged(theirs)) return ours
-  if (isUnchanged(ours)) return theirs
-  const [baseIds, theirIds] = [idsOf(base), idsOf(theirs)]
-  const ourVersions = new Map(ours.map((message) => [message.id, message]))
-  const shared = theirs
-    .filter(({ id }) => ourVersions.has(id) || !baseIds.has(id))
-    .map((message) => (isGuess(message) && ourVersions.get(message.id)) || message)
-  // A cut counts messages by their place, which has just changed.
-  const added = ours
-    .filter(({ id }) => !baseIds.has(id) && !theirIds.has(id))
-    .map((message) =>
-      message.role === 'assistant'
-        ? { ...message, trace: { ...message.trace, cut: undefined, replay: undefined } }
-        : message,
-    )
-  // Copies, since saving finds what changed by identity, from the end.
-  const firstChange = shared.findIndex((message, index) => message !== theirs[index])
-  return [
-    ...shared.map((message, index) => (firstChange >= 0 && index > firstChange ? { ...message } : message)),
-    ...added,
+/** What either side added, theirs first, without what either removed. It is `ours` itself if nothing differs. */
+function mergeList<Item>(base: Item[], ours: Item[], theirs: Item[], idOf: (item: Item) => string): Item[] {
+  const idsOf = (list: Item[]): Set<string> => new Set(list.map(idOf))
+  const [inBase, inOurs, inTheirs] = [idsOf(base), idsOf(ours), idsOf(theirs)]
+  const merged = [
+    ...theirs.filter((item) => inOurs.has(idOf(item)) || !inBase.has(idOf(item))),
+    ...ours.filter((item) => !inBase.has(idOf(item)) && !inTheirs.has(idOf(item))),
   ]
+  return isSame(merged.map(idOf), ours.map(idOf)) ? ours : merged
+}
+
+/** Whether saving `snapshot` over `base` would change nothing. */
+export const isSameSnapshot = (base: Snapshot, snapshot: Snapshot): boolean =>
+  (Object.keys(snapshot) as (keyof Snapshot)[]).every((key) =>
+    key === 'messages' || key === 'queued' ? isSameList(base[key], snapshot[key]) : isSame(base[key], snapshot[key]),
+  )
+
+const isSameTurn = (a: Snapshot, b: Snapshot): boolean =>
+  isSame(a.runner, b.runner) && isSame(a.streaming, b.streaming) && isSameList(a.messages, b.messages)
+
+/** The transcript, and the side whose `runner` and `streaming` belong at its end. */
+function mergeTurn(
+  base: Snapshot,
+  ours: Snapshot,
+  theirs: Snapshot,
+  haveRun: boolean,
+): ReturnType<typeof mergeMessages<Snapshot>> & { leader: Snapshot } {
+  if (!haveRun && isSameList(base.messages, theirs.messages))
+    return { messages: ours.messages, ours, theirs, leader: ours }
+  if (isSameList(base.messages, ours.messages))
+    return { messages: theirs.messages, ours, theirs, leader: haveRun ? theirs : ours }
+
+  const joined = mergeMessages(base, ours, theirs)
+  const isTheirsLast = theirs.runner
+    ? lastIdOf(joined) === lastIdOf(theirs)
+    : isSame(joined.messages.at(-1), theirs.messages.at(-1))
+  return { ...joined, leader: haveRun && isTheirsLast ? theirs : joined.ours }
 }
 
 /**
- * Joins what this page and memory have each made of `base`. Where both changed one thing, the tab that is not
- * running the turn wins, since its change is the person's and the runner's may be the model's.
+ * Joins what this page and memory have each made of `base`. `isRunner` says that memory names this page as the runner.
+ * Where both changed one value the other tab then wins, since its change is the person's and ours may be the model's.
  */
-export function merge(base: Snapshot, ours: Snapshot, theirs: Snapshot, isRunner: boolean): Snapshot {
-  const merged: PlainRecord = {}
-  for (const key of Object.keys({ ...ours, ...theirs }) as (keyof Snapshot)[])
-    if (key !== 'messages' && key !== 'queued')
-      merged[key] = mergeValue(base[key], ours[key], theirs[key], DEPTH[key] ?? 0, key !== 'runner' && !isRunner)
+export function merge(base: Snapshot, ourSide: Snapshot, theirSide: Snapshot, isRunner: boolean): Snapshot {
+  const haveRun = !isRunner && !isSameTurn(base, theirSide)
+  const { messages, ours, theirs, leader } = mergeTurn(base, ourSide, theirSide, haveRun)
+  const merged = mergeParts(base, ourSide, theirSide, !isRunner)
 
-  const messages = mergeMessages(base.messages, ours.messages, theirs.messages)
-  const [wasQueued, ourQueue, theirQueue] = [idsOf(base.queued), idsOf(ours.queued), idsOf(theirs.queued)]
-  const queued = [
-    ...theirs.queued.filter(({ id }) => ourQueue.has(id) || !wasQueued.has(id)),
-    ...ours.queued.filter(
-      ({ id }) => !wasQueued.has(id) && !theirQueue.has(id) && !messages.some((sent) => sent.id === id),
-    ),
-  ]
-  const keepsQueue =
-    queued.length === ours.queued.length && queued.every(({ id }, index) => id === ours.queued[index]?.id)
-  return { ...(merged as unknown as Snapshot), messages, queued: keepsQueue ? ours.queued : queued }
+  const queued = mergeList(base.queued, ours.queued, theirs.queued, ({ id }) => id)
+  const sent = new Set(queued.length ? messages.map(({ id }) => id) : [])
+  const unsent = queued.filter(({ id }) => !sent.has(id))
+
+  // Models reuse call ids, so a decision that outlived its call could approve another.
+  const open = callsOf(messages.at(-1)).filter(isOpen)
+  const knowLast = [ourSide, theirSide].filter((side) => lastIdOf(side) === lastIdOf({ messages }))
+  const decisions = Object.entries(merged.decisions).filter(
+    ([callId]) =>
+      open.some(({ id }) => id === callId) && knowLast.some((side) => Object.hasOwn(side.decisions, callId)),
+  )
+
+  return {
+    ...merged,
+    messages,
+    queued: unsent.length === queued.length ? queued : unsent,
+    runner: leader.runner,
+    streaming: isSame(leader.streaming, ourSide.streaming) ? ourSide.streaming : leader.streaming,
+    // Whoever took a turn for interrupted may have been wrong.
+    error: haveRun && merged.error?.code === 'interrupted' ? leader.error : merged.error,
+    decisions: Object.fromEntries(decisions),
+    doubtfulTools: mergeList(base.doubtfulTools, ours.doubtfulTools, theirs.doubtfulTools, String),
+  }
 }

@@ -10,20 +10,21 @@ import {
   FORMAT_VERSION,
   type Memory,
 } from './memory.ts'
-import { checkSnapshot, isConversation, type Snapshot, titleOf } from './snapshot.ts'
+import { checkSnapshot, imagesOf, isConversation, type Snapshot, titleOf } from './snapshot.ts'
 
 /** A conversation as memory holds it at one revision. */
 export interface Stored {
   info: ConversationInfo
   /** Changes whenever more than the last message does. While it stays, a reader needs only the tail. */
   epoch: string
+  /** The latest revision of each recent writer, from which one whose write went unanswered learns if it landed. */
+  writes: string[]
   snapshot: Snapshot
 }
 
 export type Label = Pick<ConversationInfo, 'agentType' | 'agentName' | 'parentId'>
 
-const imagesOf = (message: Message): ChatImage[] =>
-  message.role === 'user' ? (message.images ?? []) : callsOf(message).flatMap((call) => call.images ?? [])
+const MAX_WRITERS = 8
 
 const imagesIn = (messages: Message[]): Map<string, string> =>
   new Map(messages.flatMap(imagesOf).map(({ id, base64 }) => [id, base64]))
@@ -43,11 +44,12 @@ export async function readStored(memory: Memory, key: ConversationKey, known?: S
   const record = await memory.load(key, from)
   if (!record) return undefined
   if (known && record.info.revision === known.info.revision) return known
-  const { epoch, ...head } = Object(record.head) as Snapshot & { epoch: string }
+  const { epoch, writes, ...head } = Object(record.head) as Snapshot & Omit<Stored, 'info' | 'snapshot'>
   if (from && epoch !== known?.epoch) return readStored(memory, key)
 
   const tail: Snapshot = { ...head, version: record.info.version, messages: record.messages as Message[] }
-  checkSnapshot(tail, isConversation, ['storage-newer-version', 'storage-damaged'])
+  const isSound = (): boolean => Array.isArray(writes) && isConversation({ ...tail })
+  checkSnapshot(tail, isSound, ['storage-newer-version', 'storage-damaged'])
 
   const images = imagesIn([...(known?.snapshot.messages.slice(from) ?? []), ...(known?.snapshot.queued ?? [])])
   const wanted = [...imagesIn([...tail.messages, ...tail.queued]).keys()].filter((id) => !images.has(id))
@@ -62,7 +64,8 @@ export async function readStored(memory: Memory, key: ConversationKey, known?: S
   const knownMessages = known?.snapshot.messages ?? []
   const messages = knownMessages.slice(0, from).concat(tail.messages.map(fill))
   if (messages[from] && isSame(messages[from], knownMessages[from])) messages[from] = knownMessages[from] as Message
-  return { info: record.info, epoch, snapshot: { ...tail, messages, queued: tail.queued.map(fill) as UserMessage[] } }
+  const queued = tail.queued.map(fill) as UserMessage[]
+  return { info: record.info, epoch, writes, snapshot: { ...tail, messages, queued } }
 }
 
 /** What to append to turn `before` into `snapshot`, and what memory then holds. */
@@ -70,6 +73,7 @@ export function toChange(
   snapshot: Snapshot,
   label: Label,
   before?: Stored,
+  writer: string = createId(),
 ): { change: ConversationChange; after: Stored } {
   const { version, messages, queued, ...head } = snapshot
   const { messages: old = [], queued: oldQueued = [] } = before?.snapshot ?? {}
@@ -91,16 +95,21 @@ export function toChange(
     agentName,
     ...(parentId && { parentId }),
     version: FORMAT_VERSION,
-    revision: createId(),
+    revision: `${writer}.${createId()}`,
     title: titleOf(head.title, messages.length > 1 ? messages : [...messages, ...queued]),
     createdAt: before?.info.createdAt ?? now,
     updatedAt: now,
   }
   const epoch = before && from >= old.length - 1 && messages.length >= old.length ? before.epoch : info.revision
+  const others = before?.writes.filter((revision) => !`${revision}`.startsWith(writer)) ?? []
+  const writes = [...others, info.revision].slice(-MAX_WRITERS)
   const strip = (message: Message): Message => withImages(message, () => undefined)
-  const parts = { head: { ...head, epoch, queued: queued.map(strip) }, messages: messages.slice(from).map(strip) }
+  const parts = {
+    head: { ...head, epoch, writes, queued: queued.map(strip) },
+    messages: messages.slice(from).map(strip),
+  }
   return {
     change: { info, from, images: Object.fromEntries([...added, ...removed]), ...JSON.parse(JSON.stringify(parts)) },
-    after: { info, epoch, snapshot },
+    after: { info, epoch, writes, snapshot },
   }
 }

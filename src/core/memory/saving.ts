@@ -1,25 +1,25 @@
 import { toAgentError } from '../error.ts'
 import type { MaybePromise } from '../waiting.ts'
 import type { Memory } from './memory.ts'
-import type { SavingOptions } from './sync.ts'
-import type { Saver } from './take-turns.ts'
+import type { Saver, SavingOptions } from './saver.ts'
 
-export interface Saving extends Omit<Saver, 'opened'> {
-  /** Starts loading, the first time. It never rejects: a failure is the store's `saveError`. */
-  load(): Promise<void>
-}
+const flushes = new Set<Promise<void>>()
+
+/** Resolves once the saves that have been asked for in this page have ended. */
+export const savesEnded = (): Promise<unknown> => Promise.all(flushes)
 
 /** Saving, with its code fetched at the first load, so that a page that saves nothing never pays for it. */
-export function createSaving(options: Omit<SavingOptions, 'memory'>, source: () => MaybePromise<Memory>): Saving {
+export function createSaving(options: Omit<SavingOptions, 'memory'>, source: () => MaybePromise<Memory>): Saver {
   const { store } = options
   let saver: Saver | undefined
   let loading: Promise<void> | undefined
+  let closing: Promise<void> | undefined
 
   async function start(): Promise<void> {
     try {
-      const [{ startSaver }, memory] = await Promise.all([import('./take-turns.ts'), source()])
-      saver = startSaver({ ...options, memory })
-      await saver.opened
+      const [{ createSaver }, memory] = await Promise.all([import('./take-turns.ts'), source(), closing])
+      saver ??= createSaver({ ...options, memory })
+      await saver.load()
     } catch (thrown) {
       loading = undefined
       store.set({ saveError: toAgentError(thrown, 'storage-unavailable') })
@@ -34,7 +34,11 @@ export function createSaving(options: Omit<SavingOptions, 'memory'>, source: () 
 
   return {
     load,
-    flush: () => (saver ? saver.flush() : Promise.resolve(loading)),
+    flush() {
+      const flushing = saver ? saver.flush() : Promise.resolve(loading)
+      flushes.add(flushing)
+      return flushing.finally(() => flushes.delete(flushing))
+    },
     async claim(signal) {
       await load()
       signal.throwIfAborted()
@@ -42,10 +46,10 @@ export function createSaving(options: Omit<SavingOptions, 'memory'>, source: () 
     },
     release: () => saver?.release(),
     isRunner: () => !!saver?.isRunner(),
-    async close() {
-      await loading
-      await saver?.close()
-      saver = loading = undefined
+    close() {
+      closing = Promise.all([closing, loading]).then(() => saver?.close())
+      loading = undefined
+      return closing
     },
   }
 }

@@ -1,6 +1,7 @@
 import { AgentError, type AgentErrorCode } from '../error.ts'
+import type { ChatImage } from '../images/image.ts'
 import type { LastingState } from '../loop/conversation-state.ts'
-import type { Message } from '../model/message.ts'
+import { callsOf, type Message } from '../model/message.ts'
 import { isRecord, type PlainRecord } from '../plain-data.ts'
 import { FORMAT_VERSION } from './memory.ts'
 
@@ -30,6 +31,7 @@ export const isFormRecord = ({ entries }: PlainRecord): boolean =>
 
 export const isConversation = ({
   uid,
+  title,
   draft,
   messages = 0,
   queued = 0,
@@ -37,19 +39,34 @@ export const isConversation = ({
   usage,
   decisions,
   doubtfulTools,
+  runner = { id: '' },
   forms = {},
+  models = {},
 }: PlainRecord): boolean =>
-  typeof uid === 'string' &&
-  typeof draft === 'string' &&
+  [uid, title, draft, Object(runner).id].every((text) => typeof text === 'string') &&
   [messages, queued, streaming && [streaming]].every((list) => isListOf(list, isMessage)) &&
-  [usage, decisions, forms].every(isRecord) &&
+  [usage, decisions, forms, models].every(isRecord) &&
   Array.isArray(doubtfulTools) &&
   isListOf(Object.values(forms as PlainRecord), isFormRecord)
+
+export const imagesOf = (message: Message): ChatImage[] =>
+  message.role === 'user' ? (message.images ?? []) : callsOf(message).flatMap((call) => call.images ?? [])
+
+const hasBytes = ({ base64 }: ChatImage): boolean =>
+  typeof base64 === 'string' && base64.length % 4 === 0 && !/[^\w+/=]/.test(base64)
+
+/** Unlike a record in memory, a snapshot holds its images. */
+function isWhole(snapshot: PlainRecord): boolean {
+  if (!isConversation(snapshot)) return false
+  const { messages, queued } = snapshot as unknown as Snapshot
+  const all = [...messages, ...queued]
+  return new Set(all.map(({ id }) => id)).size === all.length && all.flatMap(imagesOf).every(hasBytes)
+}
 
 /** Refuses what this version cannot read whole, so that it is never half restored, nor written over. */
 export function checkSnapshot(
   snapshot: unknown,
-  isSound: (snapshot: PlainRecord) => boolean = isConversation,
+  isSound: (snapshot: PlainRecord) => boolean = isWhole,
   [newer, damaged]: AgentErrorCode[] = ['invalid-snapshot', 'invalid-snapshot'],
 ): void {
   const version = isRecord(snapshot) ? snapshot.version : undefined

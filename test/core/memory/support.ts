@@ -1,0 +1,133 @@
+import { AgentError, createBot, defineSkill, inMemory, tool } from 'frontoffice/core'
+import { scriptedAdapter } from 'frontoffice/testing'
+import { afterEach, beforeAll, beforeEach, vi } from 'vitest'
+import * as z from 'zod'
+import { backstageOf } from '../../../src/core/bot/bot.ts'
+import { viewOf } from '../../../src/core/form/view.ts'
+import { RED } from '../images/samples.ts'
+
+export const KEY = { scope: 'default', id: 'chat' }
+export const PHOTO = { imageBase64: RED.png.toString('base64'), imageDescription: 'A red card' }
+export const FULL = new AgentError('storage-full', 'The disk is full.')
+export const never = new Promise(() => {})
+
+export const booking = defineSkill({
+  name: 'booking',
+  yourJobIfYouChooseToAcceptItIs: 'to book a table',
+  stateSchema: z.object({ name: z.string(), guests: z.number().max(8), note: z.string().optional() }),
+})
+export const survey = defineSkill({
+  name: 'survey',
+  yourJobIfYouChooseToAcceptItIs: 'to ask how it went',
+  stateSchema: z.object({ stars: z.number() }),
+})
+
+/** Leases and retries take seconds, so these tests own the clock. */
+export function useFakeClock() {
+  // Code that is loaded on demand takes real time, so it is loaded first.
+  beforeAll(() =>
+    createBot({ adapter: scriptedAdapter(['Hi']), youAre: 'a host', memory: inMemory() }).sendMessage(PHOTO),
+  )
+  beforeEach(() => void vi.useFakeTimers())
+  afterEach(() => void vi.useRealTimers())
+}
+
+export const pass = (ms = 300) => vi.advanceTimersByTimeAsync(ms)
+
+/** Runs the clock until a promise settles. */
+export async function done(promise) {
+  let isSettled = false
+  const result = Promise.allSettled([promise]).then(() => {
+    isSettled = true
+  })
+  for (let step = 0; step < 3000 && !isSettled; step++) await pass(step < 100 ? 1 : 50)
+  if (!isSettled) throw new Error('It never settled.')
+  return result.then(() => promise)
+}
+
+export const textsOf = (bot) => bot.store.getState().messages.map(({ text }) => text)
+export const callsIn = (bot) => bot.store.getState().messages.flatMap(({ toolCalls = [] }) => toolCalls)
+
+/** The controls of the active form, as `useSkill` gives them. */
+export function fieldsOf(bot) {
+  const { targetOf, active } = backstageOf(bot).repertoire
+  return viewOf(targetOf(active())).fields
+}
+
+export function spyTool(options = {}, run = () => 'Paid.') {
+  const spy = vi.fn(run)
+  return { run: spy, tools: { pay: tool({ description: 'Takes the payment', run: spy, ...options }) } }
+}
+
+/** One profile's storage, and tabs that each reach it in a way that a test can break. */
+export function createBrowser({ memory = inMemory(), hasLocks = true, hasNotices = true } = {}) {
+  const locks = new Map()
+
+  function open(script = () => 'Noted.', options = {}) {
+    const held = []
+    let isGone = false
+    const tab = {
+      adapter: scriptedAdapter(script, options.pace),
+      appends: [],
+      /** Stands between the tab and each call of the store. */
+      intercept: (_method, call) => call(),
+      /** As a closed tab: nothing more is read, written or heard, and its locks are released. */
+      crash() {
+        isGone = true
+        for (const release of held) release()
+        tab.bot.stop()
+      },
+      breakWith(error, methods = ['load', 'append']) {
+        tab.intercept = (method, call) => (methods.includes(method) ? Promise.reject(error) : call())
+      },
+      mend() {
+        tab.intercept = (_method, call) => call()
+      },
+      state: () => tab.bot.store.getState(),
+    }
+    const reach =
+      (method) =>
+      async (...args) =>
+        tab.intercept(method, () => {
+          if (isGone) return never
+          if (method === 'append') tab.appends.push(args[2])
+          return memory[method](...args)
+        })
+    const presence = {
+      async hold(name) {
+        const lock = new Promise((resolve) => held.push(resolve))
+        const release = held.at(-1)
+        locks.set(name, lock)
+        if (isGone) release()
+        return release
+      },
+      released: async (name) => locks.get(name),
+    }
+    const subscribe = (scope, listener) =>
+      memory.subscribe(scope, (notice) => tab.intercept('notice', async () => isGone || listener(notice)))
+    const { pace, ...botOptions } = options
+    tab.bot = createBot({
+      adapter: tab.adapter,
+      youAre: 'a host',
+      id: KEY.id,
+      memory: {
+        ...memory,
+        ...Object.fromEntries(['load', 'loadImages', 'append'].map((method) => [method, reach(method)])),
+        subscribe: hasNotices ? subscribe : undefined,
+        presence: hasLocks ? presence : undefined,
+      },
+      ...botOptions,
+    })
+    return tab
+  }
+
+  return {
+    memory,
+    open,
+    async load(script, options) {
+      const tab = open(script, options)
+      await done(tab.bot.ready)
+      return tab
+    },
+  }
+}
