@@ -85,9 +85,12 @@ export const blankConversation = (): LastingState => ({
 })
 
 function derive<State extends ConversationState>(state: State): State {
+  // A decision that was saved just before a crash has nobody to act on it, so the call is still the person's.
+  const isDecided = ({ id }: ToolCall): unknown =>
+    Object.hasOwn(state.decisions, id) && (state.isWorking || state.runner)
   const waiting = [
     ...callsOf(state.messages.at(-1))
-      .filter((call) => call.status === 'awaiting-approval' && !Object.hasOwn(state.decisions, call.id))
+      .filter((call) => call.status === 'awaiting-approval' && !isDecided(call))
       .map(({ id, name, input, awaits }): Approval => ({ callId: id, name, input, awaits })),
     ...Object.values(state.relayed).flatMap((relayed) => relayed.map(({ approval }) => approval)),
   ]
