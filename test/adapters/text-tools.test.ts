@@ -182,7 +182,7 @@ test('teaches the tools, and restates calls and results as text, append-only', a
   const request = { system: 'Be brief.', tools: [weather] }
   await ask(adapter, { ...request, messages: [hello, ...answered(await ask(adapter, request))] })
   const [first, second] = write.mock.calls.map(([sent]) => sent)
-  expect(first.system).toMatch(/^Be brief\..*@weather: Looks up the weather.*"city"/s)
+  expect(first.system).toMatch(/^Be brief\..*## weather\nLooks up the weather.*"city"/s)
   expect(second).toEqual({
     system: first.system,
     tools: [],
