@@ -6,7 +6,7 @@ import { redact } from '../form/redact.ts'
 import { listIssues } from '../form/validation.ts'
 import type { Agent, AgentTool } from '../loop/agent.ts'
 import { reviseReply } from '../loop/conversation-state.ts'
-import { offerTools, type ToolContext } from '../loop/tool.ts'
+import { type AppContext, offerTools, type ToolContext } from '../loop/tool.ts'
 import type { ModelTool } from '../model/adapter.ts'
 import { today } from '../model/briefing.ts'
 import { callsOf, isOpen } from '../model/message.ts'
@@ -130,6 +130,10 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
       const builtIns = builtInsOf(skill).map(({ name, parameters, ...builtIn }) => [name, builtIn])
       return { ...Object.fromEntries(builtIns), ...settings().tools, ...skill?.tools }
     },
-    contextFor: (name) => ({ state: targetOf(find(name)).getState(), context: settings().context, bot: bot() }),
+    contextFor: (name) => ({
+      state: targetOf(find(name)).getState(),
+      context: settings().context as AppContext,
+      bot: bot(),
+    }),
   }
 }

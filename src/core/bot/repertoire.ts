@@ -1,6 +1,7 @@
 import { createEvents, type Emit, type Subscribe } from '../events.ts'
 import { createForm, type Form } from '../form/form.ts'
 import type { ConversationStore } from '../loop/conversation-state.ts'
+import type { AppContext } from '../loop/tool.ts'
 import { fingerprint } from '../plain-data.ts'
 import type { MaybePromise } from '../waiting.ts'
 import type { Bot, BotEvents, BotState, Skill, SkillEvents } from './contract.ts'
@@ -64,7 +65,7 @@ export function createRepertoire({ store, settings, bot, emit, save }: BotParts)
         standIn: () => targetOf(find(name)),
         onDone(output, values) {
           const key = `${store.getState().uid}-${fingerprint(name + values)}`
-          return find(name)?.onDone?.(output as never, { key, context: settings().context, bot: bot() })
+          return find(name)?.onDone?.(output as never, { key, context: settings().context as AppContext, bot: bot() })
         },
         didFinish() {
           void save()

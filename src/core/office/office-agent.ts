@@ -1,6 +1,6 @@
 import type { Emit } from '../events.ts'
 import type { Agent, AgentSettings, AgentTool, DelegatingContext, LoopEvents } from '../loop/agent.ts'
-import { offerTools } from '../loop/tool.ts'
+import { type AppContext, offerTools } from '../loop/tool.ts'
 import type { ModelRequest } from '../model/adapter.ts'
 import { CONTEXT_RULE, today } from '../model/briefing.ts'
 import type { Schema } from '../model/schema.ts'
@@ -88,6 +88,6 @@ export function createOfficeAgent(desk: Desk): Agent {
       desk.checkBudget()
       return { ...role().setup, facts: { Today: today() } }
     },
-    contextFor: () => ({ state: {}, context: desk.settings().context }),
+    contextFor: () => ({ state: {}, context: desk.settings().context as AppContext }),
   }
 }

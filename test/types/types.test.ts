@@ -1,0 +1,33 @@
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, it, onTestFinished } from 'vitest'
+import { projectRoot, run } from '../support/commands.ts'
+
+const typeCheck = (project) => run(process.execPath, ['node_modules/typescript/bin/tsc', '-p', project])
+
+it('infers types from schemas and rejects wrong uses', { timeout: 120_000 }, async () => {
+  expect(await typeCheck('test/types')).toBe('')
+})
+
+it('every TypeScript sample in the docs compiles', { timeout: 120_000 }, async () => {
+  // Inside the project, so that the samples find its packages.
+  mkdirSync(join(projectRoot, 'dist-samples'), { recursive: true })
+  const folder = mkdtempSync(join(projectRoot, 'dist-samples', 'run-'))
+  onTestFinished(() => rmSync(join(projectRoot, 'dist-samples'), { recursive: true }))
+  const pages = [
+    'README.md',
+    ...readdirSync(join(projectRoot, 'docs'))
+      .filter((name) => name.endsWith('.md'))
+      .map((name) => `docs/${name}`),
+  ]
+  for (const page of pages) {
+    const text = readFileSync(join(projectRoot, page), 'utf8')
+    for (const { 1: extension, 2: code, index } of text.matchAll(/^```(tsx?)\r?\n(.*?)^```/gms)) {
+      const line = text.slice(0, index).split('\n').length
+      writeFileSync(join(folder, `${page.replace('/', '-')}-${line}.${extension}`), `${code}\nexport {}\n`)
+    }
+  }
+  expect(readdirSync(folder).length).toBeGreaterThan(20)
+  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ extends: '../../tsconfig.json', include: ['.'] }))
+  expect(await typeCheck(folder)).toBe('')
+})
