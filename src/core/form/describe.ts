@@ -4,7 +4,7 @@ import { assemble, rebuild, slotsOf, valueIn } from './entries.ts'
 import { allFieldsOf, type Field } from './field.ts'
 import type { Form } from './form.ts'
 import { groupIssues } from './issue.ts'
-import { isPrivateAt, withoutPrivate } from './privacy.ts'
+import { privatePartOf, withoutPrivate } from './privacy.ts'
 import { toWallClock } from './reading/wall-clock.ts'
 import { redact } from './redact.ts'
 import { listIssues } from './validation.ts'
@@ -85,6 +85,10 @@ export function factsOf(form: Form, root: Field): Facts {
   const { issues } = form.mood()
   const issuesAt = groupIssues(issues)
   const general = new Set(issues.filter((issue) => !issue.isMissing && issue.isRefinement))
+  const nameOf = (path: string): string => {
+    const hidden = privatePartOf(root, path)
+    return hidden === undefined ? path : `${hidden} (private: the person types it in the form)`
+  }
   const facts: Facts = {}
   const needed: string[] = []
   const wrong: string[] = []
@@ -93,18 +97,17 @@ export function factsOf(form: Form, root: Field): Facts {
     const own = issuesAt(path)
     const objections = own.filter(({ isMissing }) => !isMissing)
     for (const issue of own) general.delete(issue)
-    const nameOf = (part: string): string =>
-      isPrivateAt(field, part.slice(path.length + 1)) ? `${part} (private: the person types it in the form)` : part
     const name = nameOf(path)
     if (value !== undefined) {
       const shown = field.isPrivate ? '(private, filled in)' : jsonOf(field, value)
-      facts[`Form field ${path}`] = entries[path]?.by === 'person' ? `${shown} (entered by the person)` : shown
+      facts[`Form field ${privatePartOf(root, path) ?? path}`] =
+        entries[path]?.by === 'person' ? `${shown} (entered by the person)` : shown
     }
     if (objections.length) wrong.push(field.isPrivate ? name : listIssues(objections))
     else if (value === undefined ? isNeeded || own.some((issue) => issue.isRefinement) : own.length)
       needed.push(value === undefined || field.isPrivate ? name : own.map((issue) => nameOf(issue.path)).join(', '))
   }
-  facts['To correct'] = redact(form, [...wrong, listIssues([...general])].join(' ').trim())
-  facts['Still needed'] = needed.join(', ') || 'nothing'
+  facts['To correct'] = redact(form, [...new Set(wrong), listIssues([...general])].join(' ').trim())
+  facts['Still needed'] = [...new Set(needed)].join(', ') || 'nothing'
   return facts
 }

@@ -55,6 +55,9 @@ export const pathTo = (parent: string, key: string | number): string => (parent 
 
 export const parentOf = (path: string): string => path.replace(/\.?[^.]*$/, '')
 
+/** A path and those of all that holds it, short of the root. */
+export const lineageOf = (path: string): string[] => (path ? [path, ...lineageOf(parentOf(path))] : [])
+
 export const isWithin = (path: string, parent: string): boolean => !parent || `${path}.`.startsWith(`${parent}.`)
 
 /** Picked, not typed, so that a change is whole at once. */

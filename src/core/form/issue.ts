@@ -1,6 +1,7 @@
 import type { SchemaIssue } from '../model/schema.ts'
 import type { PlainRecord } from '../plain-data.ts'
-import { pathTo } from './field.ts'
+import { lineageOf } from './field.ts'
+import { groupBy } from './group-by.ts'
 
 /** The kit's own messages, by code. A schema's messages come from zod, which has locales of its own. */
 export const PROBLEMS = {
@@ -45,13 +46,6 @@ export function toIssue({ path = [], message, code, origin }: SchemaIssue, input
 
 /** Gives a way to find the issues at or under any path, without going through them all for each. */
 export function groupIssues(issues: Issue[]): (path: string) => Issue[] {
-  const byPath = new Map<string, Issue[]>()
-  for (const issue of issues) {
-    let path = ''
-    for (const key of issue.path.split('.')) {
-      path = pathTo(path, key)
-      if (!byPath.get(path)?.push(issue)) byPath.set(path, [issue])
-    }
-  }
+  const byPath = groupBy(issues, ({ path }) => lineageOf(path))
   return (path) => (path ? byPath.get(path) : issues) ?? []
 }

@@ -28,7 +28,9 @@ export function preview(form: Form, updates: unknown[], seen: Entries): void {
     const isTheirs = claimsOf(form, seen)
     for (const change of updates.flatMap((values) => changesOf(form, values).changes)) {
       const { path, field, value, problems } = change
-      if (value !== undefined && !problems.length && !field.isPrivate && !isTheirs(change))
+      // The variant that the person is looking at stays until another has landed.
+      const isSwitch = field.isDiscriminator && valueIn(form.record().entries, path, field) !== undefined
+      if (value !== undefined && !problems.length && !field.isPrivate && !isSwitch && !isTheirs(change))
         previews[path] = withoutPrivate(field, value)
     }
   }

@@ -1,4 +1,5 @@
 import type { Choice, Field } from './field.ts'
+import { groupBy } from './group-by.ts'
 
 /** Drops case, accents, spaces and joining marks, in which people and models differ from a schema. */
 const loose = (text: unknown): string =>
@@ -8,22 +9,17 @@ const loose = (text: unknown): string =>
     .toLowerCase()
 
 /** Makes a search for the one item that a name means: exactly, by its first name, or else loosely, by any. */
-function searchBy<Item>(
-  namesOf: (item: Item) => unknown[],
-): (items: readonly Item[], name: string) => Item | undefined {
-  const indexes = new WeakMap<readonly Item[], { exact: Map<string, Item>; near: Map<string, Item | undefined> }>()
+function searchBy<Item>(namesOf: (item: Item) => unknown[]): (items: Item[], name: string) => Item | undefined {
+  const indexes = new WeakMap<Item[], Map<string, Item[]>[]>()
   return (items, name) => {
-    let index = indexes.get(items)
-    if (!index) {
-      index = { exact: new Map(), near: new Map() }
-      indexes.set(items, index)
-      for (const item of items) {
-        index.exact.set(`${namesOf(item)[0]}`, item)
-        // A loose name that two items share means neither.
-        for (const own of new Set(namesOf(item).map(loose))) index.near.set(own, index.near.has(own) ? undefined : item)
-      }
-    }
-    return index.exact.get(name) ?? index.near.get(loose(name))
+    const index = indexes.get(items) ?? [
+      groupBy(items, (item) => [`${namesOf(item)[0]}`]),
+      groupBy(items, (item) => [...new Set(namesOf(item).map(loose))]),
+    ]
+    indexes.set(items, index)
+    const [exact, near] = index
+    const [found, other] = exact?.get(name)?.slice(0, 1) ?? near?.get(loose(name)) ?? []
+    return other ? undefined : found
   }
 }
 

@@ -1,15 +1,22 @@
 import { isRecord, mapValues } from '../plain-data.ts'
 import { type Entries, type Entry, rebuild } from './entries.ts'
 import { allFieldsOf, type Field, holds, pathTo } from './field.ts'
+import { groupBy } from './group-by.ts'
 
 const partsOf = (field: Field): Field[] => (field.item ? [field.item] : allFieldsOf(field))
+
+const keyed = new WeakMap<Field, Map<string, Field[]>>()
+
+function namesakesIn(group: Field): Map<string, Field[]> {
+  const byKey = keyed.get(group) ?? groupBy(allFieldsOf(group), ({ key }) => [key])
+  keyed.set(group, byKey)
+  return byKey
+}
 
 /** Variants share the value under a key, so one that is private in any variant is private in all. */
 export function shareMarks(union: Field): Field {
   function share(parents: Field[]): void {
-    const byKey = new Map<string, Field[]>()
-    for (const part of parents.flatMap(partsOf)) if (!byKey.get(part.key)?.push(part)) byKey.set(part.key, [part])
-    for (const namesakes of byKey.values()) {
+    for (const namesakes of groupBy(parents.flatMap(partsOf), ({ key }) => [key]).values()) {
       const related = [...parents, ...namesakes]
       const isPrivate = related.some((field) => field.isPrivate)
       const isTransient = related.some((field) => field.isTransient)
@@ -30,11 +37,14 @@ const without = (mark: 'isPrivate' | 'isTransient', field: Field, value: unknown
 
 export const withoutPrivate = (field: Field, value: unknown): unknown => without('isPrivate', field, value)
 
-/** Whether a path within a field, such as `0.passport` within a list, leads to something private. */
-export function isPrivateAt(field: Field, path: string): boolean {
-  const [key, ...rest] = path.split('.')
-  const inside = partsOf(field).filter((part) => field.item || part.key === key)
-  return field.isPrivate || (!!path && inside.some((part) => isPrivateAt(part, rest.join('.'))))
+/** The start of a path, up to the first private thing on it. What lies beyond could tell which variant was chosen. */
+export function privatePartOf(root: Field, path: string): string | undefined {
+  const keys = path.split('.')
+  let fields = [root]
+  for (let depth = 0; depth <= keys.length; depth++) {
+    if (fields.some((field) => field.isPrivate)) return keys.slice(0, depth).join('.')
+    fields = fields.flatMap((field) => field.item ?? namesakesIn(field).get(keys[depth] as string) ?? [])
+  }
 }
 
 /** Every private text and number in a value, to be kept out of messages that might quote them. */

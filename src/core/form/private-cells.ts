@@ -1,5 +1,6 @@
 import { canonical, isRecord, isSame, type PlainRecord } from '../plain-data.ts'
 import type { Field } from './field.ts'
+import { groupBy } from './group-by.ts'
 import { withoutPrivate } from './privacy.ts'
 
 /**
@@ -22,15 +23,8 @@ export function keepPrivateCells(
   /** The places of the new rows that agree with a row on all of its cells, last first. */
   function candidatesFor(seen: PlainRecord): number[] {
     const keys = Object.keys(seen)
-    let index = indexes.get(`${keys}`)
-    if (!index) {
-      index = new Map()
-      indexes.set(`${keys}`, index)
-      for (let at = rows.length - 1; at >= 0; at--) {
-        const cells = cellsAt(keys, rows[at])
-        if (!index.get(cells)?.push(at)) index.set(cells, [at])
-      }
-    }
+    const index = indexes.get(`${keys}`) ?? groupBy([...rows.keys()].reverse(), (at) => [cellsAt(keys, rows[at])])
+    indexes.set(`${keys}`, index)
     return index.get(cellsAt(keys, seen)) ?? []
   }
 

@@ -1,7 +1,7 @@
 import { isSame, mapValues, type PlainRecord } from '../plain-data.ts'
 import { andThen, type MaybePromise } from '../waiting.ts'
 import { commit, type Entries, type Entry, type Slot, slotsOf, valueIn } from './entries.ts'
-import { type Field, parentOf } from './field.ts'
+import { type Field, lineageOf } from './field.ts'
 import type { Form } from './form.ts'
 import type { Issue } from './issue.ts'
 import { readValue } from './read-value.ts'
@@ -51,7 +51,7 @@ export function review(form: Form, root: Field): MaybePromise<Verdict> {
   const { entries } = form.record()
   const { trial, tried, problems, unread } = tryDrafts(form, root)
   /** What the schema says of an unread draft's field is about the value before it. */
-  const isUnread = (path: string): boolean => !!path && (unread.has(path) || isUnread(parentOf(path)))
+  const isUnread = (path: string): boolean => lineageOf(path).some((part) => unread.has(part))
 
   return andThen(validate(form, root, trial), (found) => {
     // The verdict of an async schema may be about values that have changed since.

@@ -1,7 +1,7 @@
 import { isSame, mapValues, type PlainRecord } from '../plain-data.ts'
 import { actionsOf } from './actions.ts'
 import { slotsOf, valueIn } from './entries.ts'
-import { type Field, parentOf } from './field.ts'
+import { type Field, lineageOf } from './field.ts'
 import type { FieldActions, FieldState, Fields } from './field-state.ts'
 import type { Form, FormMood } from './form.ts'
 import { groupIssues, type Issue } from './issue.ts'
@@ -23,10 +23,9 @@ export interface FormView<State = PlainRecord> {
 function errorsOf(issues: Issue[], fields: Record<string, FieldState>): Record<string, string> {
   const errors: Record<string, string> = {}
   if (!issues.length) return errors
-  const groups = new Set(Object.keys(fields).map(parentOf))
-  for (const group of groups) groups.add(parentOf(group))
-  const isInField = (path: string): boolean => !!path && (path in fields || isInField(parentOf(path)))
-  for (const { path, message } of issues) errors[groups.has(path) || isInField(path) ? path : ''] ??= message
+  const shown = new Set(Object.keys(fields).flatMap(lineageOf))
+  const isInField = (path: string): boolean => lineageOf(path).some((part) => part in fields)
+  for (const { path, message } of issues) errors[shown.has(path) || isInField(path) ? path : ''] ??= message
   return errors
 }
 
