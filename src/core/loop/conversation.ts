@@ -182,7 +182,7 @@ export function createConversation(
         return true
       }
       if (!approvals.some((approval) => approval.callId === callId)) return false
-      set({ decisions: { ...decisions, [callId]: decision } })
+      set({ decisions: { ...decisions, [callId]: decision }, error: undefined })
       void saver?.flush()
       // After a reload nothing is running to hear the decision. A failure is in the store's `error`.
       start().catch(() => {})
