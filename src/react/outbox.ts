@@ -6,7 +6,7 @@ import { createId } from '../core/id.ts'
 import type { ChatImage } from '../core/images/image.ts'
 import { prepareImage } from '../core/images/prepare-image.ts'
 import type { ReadonlyStore } from '../core/loop/conversation-state.ts'
-import { reporting } from './use-bot.ts'
+import { reporting } from './reporting.ts'
 
 export interface Attachment {
   id: string

@@ -1,10 +1,19 @@
 'use client'
-import { type CSSProperties, type DragEvent, type ReactElement, type ReactNode, useMemo, useRef, useState } from 'react'
+import {
+  type CSSProperties,
+  type DragEvent,
+  type ReactElement,
+  type ReactNode,
+  useCallback,
+  useMemo,
+  useRef,
+  useState,
+} from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import { createId } from '../../core/id.ts'
 import type { Schema } from '../../core/model/schema.ts'
 import { outboxOf } from '../../react/outbox.ts'
-import { type UseBotOptions, useBotInstance } from '../../react/use-bot.ts'
+import { type UseBotOptions, useBotInstance } from '../../react/use-bot-instance.ts'
 import type { AnyBot } from '../../react/use-skill.ts'
 import { classes, Root, type RootProps } from '../root.tsx'
 import { useStrings } from '../strings.ts'
@@ -30,6 +39,14 @@ export type ChatRootProps<S extends Schema | undefined = undefined> = ChatLook &
 
 const hasFiles = (event: DragEvent): boolean => event.dataTransfer.types.includes('Files')
 
+function focusWithin(stage: HTMLElement | null): void {
+  const composer = stage?.querySelector<HTMLElement>('.fo-composer textarea')
+  // On a phone, moving the focus to the composer would bring up the keyboard.
+  const suitsComposer = composer === document.activeElement || !window.matchMedia?.('(pointer: coarse)').matches
+  const target = (suitsComposer && composer) || stage?.querySelector<HTMLElement>('.fo-list')
+  target?.focus({ preventScroll: true })
+}
+
 function Stage({
   bot,
   components,
@@ -41,14 +58,7 @@ function Stage({
   const stage = useRef<HTMLDivElement>(null)
   const thread: Chat['thread'] = useRef(null)
   const [isDropping, setDropping] = useState(false)
-  const [{ refocus }] = useState(() => ({
-    refocus() {
-      // On a phone, focus in the composer would bring up the keyboard.
-      const find = (selector: string): HTMLElement | null | undefined => stage.current?.querySelector(selector)
-      const composer = !matchMedia('(pointer: coarse)').matches && find('.fo-composer textarea')
-      ;(composer || find('.fo-list'))?.focus({ preventScroll: true })
-    },
-  }))
+  const refocus = useCallback(() => focusWithin(stage.current), [])
   const views = useShallow(() => toolViews)(undefined)
   const chat = useShallow((): Chat => ({ ...components, bot, toolViews: views, allowImages, thread, refocus }))(
     undefined,
@@ -57,23 +67,21 @@ function Stage({
   useAboveKeyboard(stage)
 
   function onDrag(event: DragEvent): void {
-    if (!allowImages || !hasFiles(event) || (event.defaultPrevented && !isDropping)) return
+    const isOurs = allowImages && hasFiles(event) && !event.defaultPrevented
+    setDropping(isOurs && event.type === 'dragover')
+    if (!isOurs) return
     event.preventDefault()
     if (event.type === 'drop') outboxOf(bot).attach(event.dataTransfer.files)
-    setDropping(event.type === 'dragover')
   }
+  const onDragLeave = ({ currentTarget, relatedTarget }: DragEvent): unknown =>
+    currentTarget.contains(relatedTarget as Node) || setDropping(false)
 
   return (
     <ChatContext.Provider value={chat}>
       {/* biome-ignore lint/a11y/noStaticElementInteractions: the composer has a button for the same */}
-      <div ref={stage} className="fo-chat-stage" onDragOver={onDrag} onDrop={onDrag}>
+      <div ref={stage} className="fo-chat-stage" onDragOver={onDrag} onDrop={onDrag} onDragLeave={onDragLeave}>
         {children}
-        {isDropping && (
-          // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the drag leave
-          <div className="fo-drop" onDragLeave={() => setDropping(false)}>
-            {strings.dropImages}
-          </div>
-        )}
+        {isDropping && <div className="fo-drop">{strings.dropImages}</div>}
       </div>
     </ChatContext.Provider>
   )

@@ -48,6 +48,8 @@ const Controls = /* @__PURE__ */ memo(function Controls({ canSend }: { canSend: 
         d={stops ? SQUARE : ARROW_UP}
         label={stops ? strings.stop : strings.send}
         aria-disabled={!isBusy && !canSend}
+        // The text keeps the focus, and a phone its keyboard.
+        onMouseDown={(event) => event.preventDefault()}
         onClick={(event) => press(event, stops ? bot.stop : () => send(chat))}
       />
     </>
@@ -81,8 +83,10 @@ export function ChatComposer({ className, children, ...native }: ComponentPropsW
             onEnter={() => send(chat)}
             onPaste={paste}
           />
-          {children}
-          <Controls canSend={canSend} />
+          <div className="fo-composer-buttons">
+            {children}
+            <Controls canSend={canSend} />
+          </div>
         </div>
       </div>
     </div>

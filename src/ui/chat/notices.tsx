@@ -3,7 +3,8 @@ import type { ComponentPropsWithoutRef, ReactElement } from 'react'
 import { backstageOf } from '../../core/bot/bot.ts'
 import type { BotState } from '../../core/bot/contract.ts'
 import type { AgentErrorCode } from '../../core/error.ts'
-import { reporting } from '../../react/use-bot.ts'
+import { awaitsReply, callsOf } from '../../core/model/message.ts'
+import { reporting } from '../../react/reporting.ts'
 import { Button, IconButton } from '../buttons.tsx'
 import { classes } from '../root.tsx'
 import { useStrings } from '../strings.ts'
@@ -19,8 +20,10 @@ function looseEndOf(state: BotState): 'hasUnsent' | 'isUnanswered' | undefined {
   const last = state.messages.at(-1)
   if (!isAtRest(state)) return
   if (state.queued.length) return 'hasUnsent'
-  if (last?.role === 'user' ? last.createdAt : last?.ending === 'failed' || last?.ending === 'interrupted')
-    return 'isUnanswered'
+  // Initial messages have no time, and are not waiting for anything.
+  if (last?.role !== 'assistant') return last?.createdAt ? 'isUnanswered' : undefined
+  const wasCancelled = awaitsReply(last) && callsOf(last).some(({ status }) => status === 'cancelled')
+  if (wasCancelled || last.ending === 'failed' || last.ending === 'interrupted') return 'isUnanswered'
 }
 
 /** The conversation's error with Retry, messages left unsent, and the warning that it is not being saved. */

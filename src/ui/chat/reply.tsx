@@ -1,7 +1,7 @@
 'use client'
 import type { ReactElement, ReactNode } from 'react'
 import { type AssistantMessage, taskIndexOf } from '../../core/model/message.ts'
-import { reporting } from '../../react/use-bot.ts'
+import { reporting } from '../../react/reporting.ts'
 import { IconButton } from '../buttons.tsx'
 import { Markdown } from '../markdown/markdown.tsx'
 import { useStrings } from '../strings.ts'

@@ -1,7 +1,7 @@
 'use client'
 import type { ComponentPropsWithoutRef, ReactNode } from 'react'
 import { type Message, taskIndexOf } from '../../core/model/message.ts'
-import { reporting } from '../../react/use-bot.ts'
+import { reporting } from '../../react/reporting.ts'
 import { Button } from '../buttons.tsx'
 import { classes } from '../root.tsx'
 import { useStrings } from '../strings.ts'

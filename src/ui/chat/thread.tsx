@@ -1,11 +1,11 @@
 'use client'
-import { type ComponentPropsWithoutRef, type ReactElement, type ReactNode, useMemo, useState } from 'react'
-import type { BotState } from '../../core/bot/contract.ts'
-import { callsOf, isOpen, type Message } from '../../core/model/message.ts'
+import { type ComponentPropsWithoutRef, type ReactElement, useMemo, useState } from 'react'
+import type { Message } from '../../core/model/message.ts'
 import { IconButton } from '../buttons.tsx'
 import { useMarkdownReady } from '../markdown/markdown.tsx'
 import { classes } from '../root.tsx'
 import { useStrings } from '../strings.ts'
+import { Activity } from './activity.tsx'
 import { isAtRest, useChat, useChatState } from './context.ts'
 import { ARROW_DOWN } from './icons.ts'
 import { ChatMessage } from './message.tsx'
@@ -19,23 +19,16 @@ function Row({ item }: { item: Message }): ReactElement {
   const state = useChatState((now) =>
     !now.queued.includes(item as never) ? 'settled' : isAtRest(now) ? 'unsent' : 'queued',
   )
-  return <Message message={streaming ?? item} state={streaming ? 'streaming' : state} />
+  return (
+    <>
+      <Message message={streaming ?? item} state={streaming ? 'streaming' : state} />
+      {streaming && !streaming.text && <Activity />}
+    </>
+  )
 }
 
 const keyOf = ({ id }: Message): string => id
 const renderRow = (item: Message): ReactElement => <Row item={item} />
-
-/** Whether the model is at work with nothing on screen to show for it. */
-function isSilent({ status, streaming, messages }: BotState): boolean {
-  if (status !== 'running' || streaming?.text || streaming?.reasoning) return false
-  return !callsOf(streaming ?? messages.at(-1)).some((call) => isOpen(call) && !call.builtIn)
-}
-
-function Activity(): ReactNode {
-  const strings = useStrings(chatStrings)
-  const words = useChatState((now) => (now.isLoaded ? isSilent(now) && strings.working : strings.loadingConversation))
-  return words && <div className="fo-activity" role="img" aria-label={words} />
-}
 
 /** The messages, of any number. It follows new text while the reader is at the bottom. */
 export function ChatThread({ className, ...native }: Omit<ComponentPropsWithoutRef<'div'>, 'children'>): ReactElement {
@@ -63,7 +56,7 @@ export function ChatThread({ className, ...native }: Omit<ComponentPropsWithoutR
         items={items}
         itemKey={keyOf}
         renderItem={renderRow}
-        footer={<Activity />}
+        footer={!streamingId && <Activity />}
         onAtBottomChange={setAtBottom}
         handle={thread}
       />

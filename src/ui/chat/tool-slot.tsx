@@ -1,7 +1,7 @@
 'use client'
 import { Component, memo, type ReactElement, type ReactNode } from 'react'
 import type { ToolCall } from '../../core/model/message.ts'
-import { reporting } from '../../react/use-bot.ts'
+import { reporting } from '../../react/reporting.ts'
 import { delegatedWork } from '../office/delegated-work.tsx'
 import { type ToolViewProps, useChat, useChatState } from './context.ts'
 import { ToolCard } from './tool-card.tsx'

@@ -1,7 +1,7 @@
 'use client'
 import { type ReactElement, useState } from 'react'
 import type { UserMessage } from '../../core/model/message.ts'
-import { reporting } from '../../react/use-bot.ts'
+import { reporting } from '../../react/reporting.ts'
 import { Button, IconButton } from '../buttons.tsx'
 import { useStrings } from '../strings.ts'
 import { type ChatMessageProps, useChat } from './context.ts'

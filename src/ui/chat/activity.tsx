@@ -1,0 +1,20 @@
+'use client'
+import type { ReactNode } from 'react'
+import type { BotState } from '../../core/bot/contract.ts'
+import { callsOf, isOpen } from '../../core/model/message.ts'
+import { useStrings } from '../strings.ts'
+import { useChatState } from './context.ts'
+import { chatStrings } from './strings.ts'
+
+/** Whether the model is at work with nothing on screen to show for it. */
+function isSilent({ status, streaming, messages }: BotState): boolean {
+  if (status !== 'running' || streaming?.text || streaming?.reasoning) return false
+  return !callsOf(streaming ?? messages.at(-1)).some((call) => isOpen(call) && !call.builtIn)
+}
+
+/** A sign of life while the person waits. */
+export function Activity(): ReactNode {
+  const strings = useStrings(chatStrings)
+  const words = useChatState((now) => (now.isLoaded ? isSilent(now) && strings.working : strings.loadingConversation))
+  return words && <div className="fo-activity" role="img" aria-label={words} />
+}
