@@ -10,7 +10,7 @@ import type { MaybePromise } from '../waiting.ts'
 import type { AgentRun, Assignment, RunLastingState, RunState } from './contract.ts'
 import { contentOf } from './result.ts'
 import { isUnderWay, statusOf } from './status.ts'
-import { clockOut, lastHeardOf } from './stints.ts'
+import { endLostStint } from './stints.ts'
 
 /** One agent's conversation about one assignment. */
 export interface Run {
@@ -92,12 +92,13 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
     }
     if (run.summary !== summary || state.approvals !== before.approvals || state.saveError !== before.saveError)
       didChange(run, summary)
-    if (before.runner && !state.runner) clockOut(store, lastHeardOf(before))
+    if (!state.runner && !run.isOnDuty) endLostStint(store)
   })
 
   async function takeTurn(turn: Omit<Turn, 'agent'>): Promise<void> {
     // Another tab may have finished while this one waited for the turn.
     if (getState().hasAnswered) return
+    endLostStint(store)
     run.isOnDuty = true
     await supervisor.takeTurn(run, turn)
   }

@@ -1,7 +1,7 @@
 import type { ConversationStore } from '../loop/conversation-state.ts'
 import type { RunState } from './contract.ts'
 
-export function clockOut({ getState, set }: ConversationStore<RunState>, end: number): void {
+function clockOut({ getState, set }: ConversationStore<RunState>, end: number): void {
   const { stints } = getState()
   const last = stints.at(-1)
   if (last && !last.end) set({ stints: stints.with(-1, { start: last.start, end: Math.max(end, last.start) }) })
@@ -13,6 +13,6 @@ export function clockIn(store: ConversationStore<RunState>, signal: AbortSignal)
   store.set({ stints: [...store.getState().stints, { start: Date.now() }] })
 }
 
-/** When a page that has crashed was last known to be at work. */
-export const lastHeardOf = ({ messages, streaming, runner }: RunState): number =>
-  Math.max((streaming ?? messages.at(-1))?.createdAt ?? 0, runner?.beat ?? 0)
+/** Ends the stint of a page that has crashed, at the last reply that it is known to have begun. */
+export const endLostStint = (store: ConversationStore<RunState>): void =>
+  clockOut(store, store.getState().messages.at(-1)?.createdAt ?? 0)
