@@ -4,7 +4,6 @@ import type { Alias } from 'vite'
 import { defineConfig } from 'vitest/config'
 
 const source = (path: string): string => fileURLToPath(new URL(`./src/${path}`, import.meta.url))
-const entries = ['index', 'core', 'openai', 'anthropic', 'gemini', 'server', 'redis', 'testing']
 
 /** Lets tests and the playground import the package by its public names without a build. */
 export const publicNames: Alias[] = [
@@ -16,23 +15,8 @@ export const publicNames: Alias[] = [
 export default defineConfig({
   plugins: [react()],
   resolve: { alias: publicNames },
-  build: {
-    target: 'es2023',
-    minify: false,
-    cssCodeSplit: true,
-    lib: {
-      entry: {
-        ...Object.fromEntries(entries.map((name) => [name, source(`${name}.ts`)])),
-        styles: source('ui/styles.css'),
-      },
-      formats: ['es'],
-    },
-    rolldownOptions: {
-      external: /^[\w@]/,
-      // One file per module keeps each 'use client' and lets an app's bundler drop what it does not use.
-      output: { preserveModules: true, preserveModulesRoot: 'src', assetFileNames: 'styles.css' },
-    },
-  },
+  // Only the stylesheet is bundled. tsc emits the code file by file, which keeps each 'use client' and `export *`.
+  build: { cssCodeSplit: true, lib: { entry: { styles: source('ui/styles.css') }, formats: ['es'] } },
   test: {
     testTimeout: 20_000,
     projects: [

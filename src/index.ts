@@ -1,14 +1,11 @@
+// `export *` wherever a file has only public names: using a name that is re-exported one by one makes esbuild load
+// the lazy chunks' share of every other file listed here eagerly.
 export * from './core.ts'
+export type { AgentDefaults } from './react/defaults.ts'
 export type { Attachment, Refusal } from './react/outbox.ts'
-export { type AgentDefaults, AgentProvider } from './react/provider.ts'
-export {
-  type BotActions,
-  type UseBotOptions,
-  type UseBotResult,
-  useBot,
-  useDraft,
-  useStreamingMessage,
-} from './react/use-bot.ts'
+export * from './react/provider.ts'
+export * from './react/use-bot.ts'
+export * from './react/use-bot-instance.ts'
 export * from './react/use-composer.ts'
 export * from './react/use-conversations.ts'
 export * from './react/use-form.ts'

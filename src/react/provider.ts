@@ -1,27 +1,7 @@
 'use client'
 
-import { createContext, createElement, type ReactElement, type ReactNode, useContext, useMemo } from 'react'
-import type { Memory } from '../core/memory/memory.ts'
-import type { Adapter } from '../core/model/adapter.ts'
-import { useScope } from './lifetime.ts'
-
-export interface AgentDefaults {
-  adapter?: Adapter
-  /** Where conversations that have an `id` are saved. Default: IndexedDB. */
-  memory?: Memory
-  /** The signed-in user. Changing it stops every run of the last one. Default `'default'`. */
-  scope?: string
-}
-
-const Defaults = createContext<AgentDefaults>({})
-
-/** Fills in what a hook's or component's own options leave out. */
-export function useDefaults(own: AgentDefaults): AgentDefaults & { scope: string } {
-  const inherited = useContext(Defaults)
-  const { adapter = inherited.adapter, memory = inherited.memory } = own
-  const scope = useScope(own.scope ?? inherited.scope)
-  return useMemo(() => ({ adapter, memory, scope }), [adapter, memory, scope])
-}
+import { createElement, type ReactElement, type ReactNode } from 'react'
+import { type AgentDefaults, Defaults, useDefaults } from './defaults.ts'
 
 /** Sets defaults for every hook and component below it. */
 export function AgentProvider({ children, ...own }: AgentDefaults & { children?: ReactNode }): ReactElement {

@@ -7,9 +7,9 @@ import { exportConversation, importConversation, renameConversation } from '../c
 import type { ConversationSummary, Memory } from '../core/memory/memory.ts'
 import { savesEnded } from '../core/memory/saving.ts'
 import type { Snapshot } from '../core/memory/snapshot.ts'
+import { type AgentDefaults, useDefaults } from './defaults.ts'
 import { stopScope } from './lifetime.ts'
 import { pageMemory } from './page-memory.ts'
-import { type AgentDefaults, useDefaults } from './provider.ts'
 
 export interface UseConversationsOptions extends Omit<AgentDefaults, 'adapter'> {
   /** Lists only the conversations of bots with this `name`, and gives it to imported ones. Default: all bots. */

@@ -4,9 +4,9 @@ import type { Schema } from '../core/model/schema.ts'
 import type { Office, OfficeOptions, OfficeState } from '../core/office/contract.ts'
 import { assembleOffice } from '../core/office/office.ts'
 import { type OfficeSettings, toOfficeSettings } from '../core/office/options.ts'
+import { useDefaults } from './defaults.ts'
 import { useCommit, useResident } from './lifetime.ts'
 import { pageMemory } from './page-memory.ts'
-import { useDefaults } from './provider.ts'
 import { useOfficeState } from './use-office-state.ts'
 
 export interface UseOfficeResult<S extends Schema | undefined = undefined>

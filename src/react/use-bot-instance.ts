@@ -1,0 +1,61 @@
+'use client'
+
+import { useEffect } from 'react'
+import { assembleBot, backstageOf } from '../core/bot/bot.ts'
+import type { Bot, BotOptions } from '../core/bot/contract.ts'
+import { type BotSettings, toSettings } from '../core/bot/options.ts'
+import type { Adapter } from '../core/model/adapter.ts'
+import type { Schema } from '../core/model/schema.ts'
+import { demand } from '../core/setup.ts'
+import { fetched } from '../core/waiting.ts'
+import { useDefaults } from './defaults.ts'
+import { useCommit, useResident } from './lifetime.ts'
+import { pageMemory } from './page-memory.ts'
+
+export interface UseBotOptions<S extends Schema | undefined = undefined> extends Omit<BotOptions<S>, 'adapter'> {
+  /** Default: the `AgentProvider`'s. */
+  adapter?: Adapter
+}
+
+/** Stands in until the component that has the options for an id renders. */
+const unconfigured = (id: string): Adapter => ({
+  stream: () =>
+    demand(false, `useBot("${id}")`, 'render useBot(options) or <AgentChat> with this id as well.') as never,
+})
+
+/** The bot for some options, an id or a bot, with its loading started. Unlike `useBot` it subscribes to nothing. */
+export function useBotInstance<S extends Schema | undefined = undefined>(
+  source: UseBotOptions<S> | Bot<unknown> | string,
+): Bot {
+  const given = typeof source === 'object' && 'store' in Object(source) ? (source as Bot) : undefined
+  const options = typeof source === 'string' ? { id: source } : given ? {} : (source as UseBotOptions<S>)
+  const { adapter, memory, scope } = useDefaults({ ...options } as UseBotOptions)
+  const { id } = { ...options } as UseBotOptions
+  const place = { scope, memory: id === undefined ? undefined : memory }
+  const settings =
+    given || typeof source === 'string' ? undefined : toSettings({ ...options, ...place, adapter } as BotOptions)
+
+  const kept = useResident('bot', scope, id, () => {
+    const standIn: BotSettings = {
+      ...place,
+      id,
+      adapter: unconfigured(`${id}`),
+      youAre: '',
+      skills: [],
+      tools: {},
+      maxIterations: 1,
+    }
+    const resident = assembleBot(settings ?? standIn, {
+      engine: async () => (await fetched(import('../core/bot/engine.ts'))).createEngine,
+      defaultMemory: id === undefined ? undefined : pageMemory,
+    })
+    const isAtRest = (): boolean => {
+      const { isSaved, isWorking } = resident.store.getState()
+      return isSaved && !isWorking
+    }
+    return { resident, isAtRest }
+  })
+  useCommit(() => void (settings && backstageOf(kept).configure(settings)))
+  useEffect(() => void given?.ready, [given])
+  return given ?? kept
+}
