@@ -5,7 +5,7 @@ import type { Subject } from './subject.ts'
 /** Says that no model is at work, and offers what the script expects to hear next. */
 export function DemoBar({ demo, subject }: { demo: Script; subject: Subject }): ReactElement {
   const bar = useRef<HTMLElement>(null)
-  const { standing, isBusy, say } = subject
+  const { standing, isBusy, isWaiting, say } = subject
   const replies = isBusy ? [] : demo.replies(standing)
 
   function pick(reply: string): void {
@@ -25,6 +25,7 @@ export function DemoBar({ demo, subject }: { demo: Script; subject: Subject }): 
             {reply}
           </button>
         ))}
+        {isWaiting && <span>A tool is waiting for you, above.</span>}
         {!isBusy && !replies.length && <span>That’s the end. Start over, or pick a real model.</span>}
       </div>
     </section>

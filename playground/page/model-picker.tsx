@@ -111,14 +111,14 @@ function ModelForm({ model: { choice }, onChoose, onClose }: PickerProps & { onC
         <ConnectionFields key={provider} connection={current?.provider === provider ? current : { provider }} />
       )}
       {error && <p role="alert">{error}</p>}
-      <footer>
+      <div>
         <button type="button" className="button" onClick={onClose}>
           Cancel
         </button>
         <button type="submit" className="button primary">
           Use it
         </button>
-      </footer>
+      </div>
     </form>
   )
 }

@@ -4,7 +4,7 @@ import { Code } from './code.tsx'
 const FILES = import.meta.glob<string>('../examples/*/*', { query: '?raw', import: 'default', eager: true })
 
 /** What a newcomer should read first comes first, and the stand-in for the model last. */
-const ORDER = [/^(bot|office)\.ts$/, /^app/, /^(?!demo).*\.tsx?$/, /css$/, /^demo/]
+const ORDER = [/^(bot|office)\.ts$/, /^app/, /^tools/, /^(?!demo).*\.tsx?$/, /css$/, /^demo/]
 const rankOf = (name: string): number => ORDER.findIndex((pattern) => pattern.test(name))
 
 export function Source({ exampleId }: { exampleId: string }): ReactElement {

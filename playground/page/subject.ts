@@ -8,6 +8,7 @@ import type { Recorder } from './recorder.ts'
 export interface Subject {
   standing: Standing
   isBusy: boolean
+  isWaiting: boolean
   state: unknown
   say(text: string): void
 }
@@ -43,6 +44,7 @@ export function useBotSubject(recorder: Recorder, id: string): Subject {
   useRecording(name ? bot.skill() : undefined, SKILL_EVENTS, recorder)
   return {
     standing: standingOf(bot),
+    isWaiting: approvals.length > 0,
     isBusy: status !== 'idle' && status !== 'error',
     state: {
       status,
@@ -62,7 +64,8 @@ export function useOfficeSubject(recorder: Recorder): Subject {
   useRecording(office, OFFICE_EVENTS, recorder)
   return {
     standing: { said: tasks.map(({ title }) => title), state: {}, isFinished: false },
-    isBusy: !isLoaded,
+    isWaiting: approvals.length > 0,
+    isBusy: !isLoaded || tasks.some(({ status }) => status === 'queued' || status === 'running'),
     state: {
       approvals,
       tasks: tasks.map(({ title, status, usage, delegations }) => ({

@@ -27,16 +27,15 @@ export const appointments = defineSkill({
   weAreDoneWhen: 'the patient needs nothing more',
   tools: (tool) => ({
     pickTime: tool({
-      description:
-        'Shows a day’s free times for the patient to pick',
+      description: 'Lets the patient pick a free time',
       parameters: visit.pick({ day: true }),
       // The call waits until the picker answers.
       answerSchema: visit.shape.time,
       readOnly: true,
       run: ({ day }, { answer }) => ({ day, time: answer }),
     }),
-    book: tool({
-      description: 'Books a time that the patient has picked',
+    bookVisit: tool({
+      description: 'Books the time that was picked',
       parameters: visit,
       async run(input, { bot }) {
         await bot.updateState({
@@ -45,7 +44,7 @@ export const appointments = defineSkill({
         return 'Booked.'
       },
     }),
-    cancel: tool({
+    cancelVisit: tool({
       description: 'Cancels the check-ups on a day',
       parameters: visit.pick({ day: true }),
       // Nothing runs until the person agrees.

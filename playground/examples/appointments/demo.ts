@@ -7,13 +7,13 @@ const describe = ({ day, time }: Partial<Visit>): string => `**${spokenDay(day)}
 
 function report({ name, input, isError }: ToolResult): string {
   if (isError) return 'I’ve left the diary as it was.'
-  return name === 'book' ? `You’re booked for ${describe(input)}.` : 'That’s cancelled.'
+  return name === 'bookVisit' ? `You’re booked for ${describe(input)}.` : 'That’s cancelled.'
 }
 
 export const demo: Script = {
   respond({ text, state, results: [result], isFinished }) {
     if (isFinished) return { text: ALL_DONE }
-    if (result?.name === 'pickTime' && !result.isError) return { calls: [{ name: 'book', json: result.text }] }
+    if (result?.name === 'pickTime' && !result.isError) return { calls: [{ name: 'bookVisit', json: result.text }] }
     if (result) return { text: `${report(result)} Anything else?` }
 
     const diary = (state.diary ?? []) as Visit[]
@@ -21,7 +21,10 @@ export const demo: Script = {
     if (/cancel/i.test(text)) {
       const visit = diary.find((visit) => visit.day === day) ?? diary.at(-1)
       if (!visit) return { text: 'There’s nothing in the diary to cancel.' }
-      return { text: `That’s the one on ${describe(visit)}.`, calls: [{ name: 'cancel', input: { day: visit.day } }] }
+      return {
+        text: `That’s the one on ${describe(visit)}.`,
+        calls: [{ name: 'cancelVisit', input: { day: visit.day } }],
+      }
     }
     if (day) return { text: 'Here’s what’s free.', calls: [{ name: 'pickTime', input: { day } }] }
     if (saysNo(text) || /that['’]s all|bye/i.test(text)) return { finish: true, say: 'Take care, and keep flossing.' }

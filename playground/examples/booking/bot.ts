@@ -46,7 +46,6 @@ export const greeting = defineSkill({
 export const salon = {
   name: 'salon',
   youAre: 'the warm receptionist of a hair salon',
-  greeting:
-    'Welcome in! Who are you, and what can we do for you?',
+  greeting: 'Welcome! What’s your name, and what’ll it be?',
   skills: [greeting, booking],
 }

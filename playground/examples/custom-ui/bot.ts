@@ -7,10 +7,7 @@ export const table = defineSkill({
   weAreDoneWhen: 'the guest has confirmed the details',
   pleaseKeepInMindThat: ['you reply in one plain sentence'],
   stateSchema: z.object({
-    guests: z
-      .int()
-      .min(1)
-      .max(8, 'Our largest table seats eight.'),
+    guests: z.int().min(1).max(8, 'We seat up to eight.'),
     day: z.iso.date(),
     time: z.iso.time({ precision: -1 }),
     name: z.string().min(1),
@@ -20,6 +17,6 @@ export const table = defineSkill({
 export const waiter = {
   name: 'waiter',
   youAre: 'the head waiter of a small restaurant',
-  greeting: 'Good evening. How many will be dining, and when?',
+  greeting: 'Good evening. A table for how many?',
   skill: table,
 }

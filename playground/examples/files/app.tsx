@@ -1,16 +1,21 @@
 import { AgentChat, useBot, useSkill } from 'frontoffice'
 import type { ChangeEvent, ReactElement } from 'react'
 import { converter, transformer } from './bot.ts'
+import './files.css'
 
 export function App(): ReactElement {
   const { bot } = useBot({ id: 'files', ...converter })
-  const { state, updateState } = useSkill(bot, transformer)
+  const { state } = useSkill(bot, transformer)
 
   async function open({
     target,
   }: ChangeEvent<HTMLInputElement>): Promise<void> {
     const source = await target.files?.[0]?.text()
-    if (source) await updateState({ source, result: null })
+    if (!source) return
+    // This also reopens a form that was done.
+    await bot.setSkill(transformer, {
+      state: { source, result: null },
+    })
   }
 
   return (
@@ -31,7 +36,7 @@ export function App(): ReactElement {
           </a>
         )}
       </div>
-      <AgentChat bot={bot} allowImages={false} />
+      <AgentChat bot={bot} className="transformer" />
     </>
   )
 }

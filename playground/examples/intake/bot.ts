@@ -33,7 +33,6 @@ export const intake = defineSkill({
 export const nurse = {
   name: 'nurse',
   youAre: 'a calm nurse at a clinic’s front desk',
-  greeting:
-    'Welcome. Send a photo of your card, or tell me your name.',
+  greeting: 'Welcome. Have you a photo of your card?',
   skill: intake,
 }

@@ -16,7 +16,7 @@ export function App(): ReactElement {
         <input
           name="question"
           aria-label="Question"
-          placeholder="Ask about a made-up town’s bike hire"
+          placeholder="Ask about the bike hire"
           autoComplete="off"
           required
         />

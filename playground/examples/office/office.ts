@@ -10,7 +10,7 @@ export const research: OfficeOptions = {
   id: 'research',
   manager: {
     name: 'Research Lead',
-    description: 'Answers questions about the town’s bike hire',
+    description: 'Researches the town’s bike hire',
     systemPrompt:
       'You lead research. Answer briefly, with figures.',
   },

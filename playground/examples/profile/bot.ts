@@ -51,7 +51,6 @@ export const profile = defineSkill({
 export const host = {
   name: 'host',
   youAre: 'the cheerful host of a small conference',
-  greeting:
-    'Glad you’re speaking! Tell me who you are and what you do.',
+  greeting: 'Glad you’re speaking! Tell me about yourself.',
   skill: profile,
 }

@@ -15,8 +15,7 @@ const desks = { booking, jokes, profile }
 // The bot's own tools stay on offer under every skill.
 const tools: BotTools<undefined> = (tool) => ({
   transfer: tool({
-    description:
-      'Moves to the desk for haircuts, jokes or profiles',
+    description: 'Moves the visitor to another desk',
     parameters: z.object({
       to: z.enum(['booking', 'jokes', 'profile']),
     }),
@@ -30,8 +29,7 @@ const tools: BotTools<undefined> = (tool) => ({
 export const receptionist = {
   name: 'receptionist',
   youAre: 'the receptionist of an unusual building',
-  greeting:
-    'Hello! We do haircuts, speaker profiles and jokes.',
+  greeting: 'Hello! We do haircuts, profiles and jokes.',
   skills: [frontDesk, ...Object.values(desks)],
   tools,
 }

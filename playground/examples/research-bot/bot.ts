@@ -5,8 +5,7 @@ export const adviser = (
 ): Omit<BotOptions, 'adapter'> => ({
   name: 'adviser',
   youAre: 'an adviser who leaves all research to the office',
-  greeting:
-    'Ask me about our (made-up) bike hire. I have a team for that.',
+  greeting: 'Ask me about our made-up bike hire.',
   // A whole office is one tool. Its tree shows in the chat.
   tools: { research: office.asTool() },
 })
