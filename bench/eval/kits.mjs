@@ -1,8 +1,10 @@
 // Each kit turns a job into { say, state, isDone }. All send through one `fetch`, which gives them the same settings.
+import { createRequire } from 'node:module'
 import * as z from 'zod'
 import { createBot, defineSkill, withTextTools } from '../../src/core.ts'
 import { openaiCompatible } from '../../src/openai.ts'
 
+const require = createRequire(import.meta.url)
 const YOU_ARE = 'a friendly receptionist'
 
 const mapFields = ({ fields, optional = [] }, convert) =>
@@ -31,9 +33,10 @@ const frontoffice = (wrap) => (job, server) => {
   return { say: bot.sendMessage, state: bot.skill().getState, isDone: bot.getIsDone }
 }
 
-async function sprucebot(job, { apiKey = 'none', baseUrl, model, fetch }) {
-  const { OpenAiAdapter, SprucebotLlmFactory } = await import('@sprucelabs/sprucebot-llm')
-  const { OpenAI } = await import('openai')
+function sprucebot(job, { apiKey = 'none', baseUrl, model, fetch }) {
+  // Its ES module build fails to load in Node.
+  const { OpenAiAdapter, SprucebotLlmFactory } = require('@sprucelabs/sprucebot-llm')
+  const { OpenAI } = OpenAiAdapter.OpenAI
   OpenAiAdapter.OpenAI = class extends OpenAI {
     constructor(options) {
       super({ ...options, fetch, maxRetries: 0 })

@@ -43,7 +43,7 @@ async function play(name, conversation) {
     return response
   }
 
-  const kit = await kits[name](job, {
+  const kit = kits[name](job, {
     baseUrl: args.url,
     model: args.model,
     apiKey: process.env.EVAL_API_KEY,
