@@ -112,6 +112,9 @@ export function createConversation(
     signal.throwIfAborted()
     if (isUnanswered?.() || mustSpeak || callsOf(getState().messages.at(-1)).some(isOpen)) await take()
     while (!signal.aborted && getState().queued.length) {
+      // A message is saved before it is shown as sent.
+      if (saver) await saver.flush()
+      if (signal.aborted || !getState().queued.length) break
       const { messages, queued } = getState()
       const [next, ...rest] = queued as [UserMessage]
       set({ messages: [...messages, next], queued: rest })

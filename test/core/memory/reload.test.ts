@@ -174,6 +174,17 @@ describe('writing', () => {
     expect(await done(tab.bot.sendMessage('Hello').then(savedTexts))).toEqual(['Hello', 'Saw Hello'])
   })
 
+  test('keeps a message in the queue until it is saved', async () => {
+    const tab = await createBrowser().load([{ text: 'One', delayMs: 1000 }, 'Two'])
+    tab.bot.sendMessage('First')
+    await pass(900)
+    tab.intercept = (_, call) => new Promise((resolve) => setTimeout(resolve, 2000)).then(call)
+    const answer = tab.bot.sendMessage('Second')
+    await pass(1000)
+    expect(tab.state()).toMatchObject({ messages: [{}, { text: 'One' }], queued: [{ text: 'Second' }] })
+    expect(await done(answer)).toBe('Two')
+  })
+
   test('sends no old message to the store again, and a follower reads none again', async () => {
     const browser = createBrowser()
     const initialMessages = Array.from({ length: 500 }, (_, at) => ({
