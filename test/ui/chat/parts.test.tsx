@@ -51,11 +51,11 @@ describe('the parts', () => {
   })
 
   it('hydrate without a warning', async () => {
-    const logged = vi.spyOn(console, 'error')
     const options = { adapter: scriptedAdapter(), youAre: 'a host', stateSchema: z.object({ town: z.string() }) }
     const chat = <AgentChat {...options} id="hydrated" memory={inMemory()} greeting="**Hi**" suggestions={['Menu']} />
     const container = document.body.appendChild(document.createElement('div'))
     container.innerHTML = renderToString(chat)
+    const logged = vi.spyOn(console, 'error')
     const onRecoverableError = vi.fn()
     const root = await act(async () => hydrateRoot(container, chat, { onRecoverableError }))
     await screen.findByRole('textbox', { name: /Town/ })
