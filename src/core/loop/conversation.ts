@@ -111,7 +111,8 @@ export function createConversation(
     if (saver) await saver.claim(signal)
     signal.throwIfAborted()
     if (isUnanswered?.() || mustSpeak || callsOf(getState().messages.at(-1)).some(isOpen)) await take()
-    while (!signal.aborted && getState().queued.length) {
+    // Once nobody here waits, the rest of the queue is another page's to send: this one may be about to close.
+    while (!signal.aborted && getState().queued.length && waiters.length) {
       // A message is saved before it is shown as sent.
       if (saver) await saver.flush()
       if (signal.aborted || !getState().queued.length) break

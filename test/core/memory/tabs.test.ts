@@ -41,8 +41,8 @@ describe.each([
     expect(follower.adapter.requests).toEqual([])
   })
 
-  test('the runner answers a message from the follower', async () => {
-    const [runner, follower] = await twoTabs([{ text: 'One', delayMs: 1000 }, 'Two'])
+  test('a message from the follower waits for its turn', async () => {
+    const [runner, follower] = await twoTabs([{ text: 'One', delayMs: 1000 }], {}, ['Two'])
     runner.bot.sendMessage('First')
     await pass()
     expect(await done(follower.bot.sendMessage('Second'))).toBe('Two')
