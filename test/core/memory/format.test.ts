@@ -1,0 +1,78 @@
+import 'fake-indexeddb/auto'
+import { createBot, exportConversation, importConversation, indexedDbMemory, inMemory } from 'frontoffice/core'
+import { scriptedAdapter } from 'frontoffice/testing'
+import { createStore, setMany } from 'idb-keyval'
+import { expect, onTestFinished, test } from 'vitest'
+import * as z from 'zod'
+import { toolThat } from '../../support/bots.ts'
+import { expectAcceptable } from '../../support/requests.ts'
+// People's browsers hold data like this. If a change of the kit fails here, it needs a new format version, not a new sample.
+import sample from './format-1.json' with { type: 'json' }
+import { booking, callsIn, fieldsOf, KEY, survey } from './support.ts'
+
+const tools = {
+  pay: toolThat(() => 'Paid.', { needsApproval: true }),
+  pick: toolThat((_, { answer }) => `Picked ${answer}.`, { answerSchema: z.string() }),
+  slow: toolThat(() => 'Done at last.'),
+}
+
+async function fromIndexedDb() {
+  const records = sample.indexedDb.map(({ key, value, bytes }) => [
+    key,
+    value ?? new Uint8Array(Buffer.from(bytes, 'base64')),
+  ])
+  await setMany(records, createStore('sample', 'records'))
+  const memory = indexedDbMemory({ name: 'sample' })
+  onTestFinished(memory.close)
+  expect(await exportConversation(memory, KEY)).toEqual(sample.snapshot)
+  return { memory, id: KEY.id }
+}
+
+async function fromImport() {
+  const memory = inMemory()
+  return { memory, id: await importConversation(memory, JSON.stringify(sample.snapshot)) }
+}
+
+test('the sample has every kind of reply, call and form entry', () => {
+  const { messages, forms } = sample.snapshot
+  const kinds = (list, key) => [...new Set(list.flatMap((item) => item[key] ?? []))].sort().join(' ')
+  const calls = messages.flatMap(({ toolCalls = [] }) => toolCalls)
+  const entries = Object.values(forms).flatMap(({ entries }) => Object.values(entries))
+  expect(kinds(messages, 'ending')).toBe('cut-off failed interrupted refused stopped')
+  expect(kinds(calls, 'status')).toBe('awaiting-approval cancelled denied done failed pending unknown')
+  expect(kinds(calls, 'awaits')).toBe('answer approval repeat')
+  expect(new Set(entries.flatMap(Object.keys))).toEqual(new Set(['value', 'by', 'draft', 'suggestion', 'previous']))
+})
+
+test.each([
+  ['the contents of IndexedDB', fromIndexedDb],
+  ['an imported snapshot', fromImport],
+  ['a snapshot', () => undefined],
+])('format 1 opens from %s, and the conversation goes on', async (_, find) => {
+  const place = await find()
+  const adapter = scriptedAdapter(['All done.', 'A red card.'])
+  const stateSchema = z.object({ vip: z.boolean() })
+  const bot = createBot({ adapter, youAre: 'a host', skills: [survey, booking], tools, stateSchema, ...place })
+  onTestFinished(bot.close)
+  if (!place) bot.unserialize(sample.snapshot)
+  await bot.ready
+
+  expect({ ...bot.serialize(), stopId: sample.snapshot.stopId }).toEqual(sample.snapshot)
+  expect(bot.store.getState()).toMatchObject({ title: 'A sample', draft: 'One more th' })
+  expect(bot.getState()).toEqual({ vip: true })
+  expect(bot.skill(survey).getIsDone()).toBe(true)
+  expect(fieldsOf(bot)).toMatchObject({
+    name: { value: 'Ada', setBy: 'model' },
+    guests: { value: 12 },
+    note: { value: 'by the win', suggestion: 'by the door' },
+  })
+
+  const [pay, pick, slow] = bot.getApprovals()
+  await Promise.all([bot.approve(pay.callId), bot.answer(pick.callId, 'red'), bot.approve(slow.callId)])
+  expect(await bot.retry()).toBe('A red card.')
+  expect(callsIn(bot).map(({ result }) => result)).toEqual(
+    expect.arrayContaining(['Paid.', 'Picked red.', 'Done at last.']),
+  )
+  adapter.requests.forEach(expectAcceptable)
+  expect(adapter.requests[1].messages.flatMap(({ images = [] }) => images)).toHaveLength(3)
+})
