@@ -1,8 +1,8 @@
 import { fingerprint } from '../plain-data.ts'
 import type { ModelMessage, ModelRequest } from './adapter.ts'
-import type { Facts, Message, Trace } from './message.ts'
+import type { Cut, Facts, Message, Trace } from './message.ts'
 import { passageOf } from './passage.ts'
-import { chooseWindow, type WindowOptions } from './window.ts'
+import { chooseWindow, type Window, type WindowOptions } from './window.ts'
 
 /** All that goes into a request, apart from the transcript. */
 export interface Brief extends Omit<ModelRequest, 'messages'> {
@@ -45,21 +45,34 @@ function withUniqueIds(passage: ModelMessage[], used: Set<string>, index: number
   )
 }
 
-/** A pure function of the transcript: the same messages give the same request after a reload, or on a server. */
-export function prepareRequest(
-  messages: Message[],
-  { facts, skill, ...setup }: Brief,
-  options: WindowOptions,
-  maxChars: number,
-): PreparedRequest {
-  const { cut, cutAt } = chooseWindow(messages, fingerprint(JSON.stringify(setup)), options, maxChars)
-  const sent: ModelMessage[] = []
-  const told: Facts = {}
-  const usedIds = new Set<string>()
-  let size = 0
-  let lastSaid: string | undefined
+/** The messages of a window, as far as they have been written out for the model. */
+interface Draft {
+  /** What it was written from, and under which options. */
+  read: Message[]
+  forgetting: string
+  sent: ModelMessage[]
+  told: Facts
+  usedIds: Set<string>
+  size: number
+  lastSaid?: string
+}
 
-  const add = (index: number): void => {
+/** Requests are append-only between cuts, so each need only write out what is new since the last. */
+const drafts = new WeakMap<Cut, Draft>()
+
+function draftOf(messages: Message[], { cut, cutAt }: Window, options: WindowOptions): Draft {
+  const tasks = cut.task >= 0 && cut.task < cut.from ? 1 : 0
+  const indexAt = (place: number): number => (place < tasks ? cut.task : cut.from + place - tasks)
+  const forgetting = `${options.pastMessageMaxChars} ${options.rememberImages}`
+  const known = drafts.get(cut)
+  const draft: Draft =
+    known?.forgetting === forgetting && known.read.every((message, place) => message === messages[indexAt(place)])
+      ? known
+      : { read: [], forgetting, sent: [], told: {}, usedIds: new Set(), size: 0 }
+  drafts.set(cut, draft)
+
+  const { read, sent, told, usedIds } = draft
+  for (let index = indexAt(read.length); index < messages.length; index = indexAt(read.length)) {
     const message = messages[index] as Message
     const passage = passageOf(message, index < cut.task ? options : undefined)
     const trace = message.role === 'assistant' ? message.trace : undefined
@@ -70,15 +83,26 @@ export function prepareRequest(
     }
     // Mistral, and many chat templates, refuse a user message right after a tool's.
     if (message.role === 'user' && sent.at(-1)?.role === 'tool')
-      sent.push({ role: 'assistant', text: lastSaid ?? '(no reply)' })
+      sent.push({ role: 'assistant', text: draft.lastSaid ?? '(no reply)' })
     for (const part of withUniqueIds(passage.messages, usedIds, index))
       sent.push(isSinceCut && trace.replay && part.role === 'assistant' ? { ...part, replay: trace.replay } : part)
-    lastSaid = trace?.say
-    size += passage.size
+    read.push(message)
+    draft.lastSaid = trace?.say
+    draft.size += passage.size
   }
+  return draft
+}
 
-  if (cut.task >= 0 && cut.task < cut.from) add(cut.task)
-  for (let index = cut.from; index < messages.length; index++) add(index)
+/** A pure function of the transcript: the same messages give the same request after a reload, or on a server. */
+export function prepareRequest(
+  messages: Message[],
+  { facts, skill, ...setup }: Brief,
+  options: WindowOptions,
+  maxChars: number,
+): PreparedRequest {
+  const { cut, cutAt } = chooseWindow(messages, fingerprint(JSON.stringify(setup)), options, maxChars)
+  const { told, size, sent: written } = draftOf(messages, { cut, cutAt }, options)
+  const sent = written.slice()
 
   const news: Facts = {}
   for (const subject of Object.keys({ ...told, ...facts }))
