@@ -50,7 +50,11 @@ export const isConversation = ({
   isListOf(Object.values(forms as PlainRecord), isFormRecord)
 
 export const imagesOf = (message: Message): ChatImage[] =>
-  message.role === 'user' ? (message.images ?? []) : callsOf(message).flatMap((call) => call.images ?? [])
+  message.role === 'user'
+    ? (message.images ?? [])
+    : callsOf(message)
+        .filter((call) => call.images)
+        .flatMap((call) => call.images ?? [])
 
 const hasBytes = ({ base64 }: ChatImage): boolean =>
   typeof base64 === 'string' && base64.length % 4 === 0 && !/[^\w+/=]/.test(base64)

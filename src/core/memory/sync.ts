@@ -1,4 +1,5 @@
 import { AgentError, toAgentError } from '../error.ts'
+import { followConversation } from './notices.ts'
 import { createReplica } from './replica.ts'
 import type { SavingOptions } from './saver.ts'
 import { later, noAnswer, type Timer } from './timers.ts'
@@ -106,14 +107,12 @@ export function createSync(options: SavingOptions, pageId: string, heldRunner: (
   }
 
   function listen(): () => void {
-    const unsubscribe = memory.subscribe?.(key.scope, ({ id = key.id, revision }) => {
-      if (id === key.id && replica.hear(revision)) void refresh()
-    })
+    const unsubscribe = followConversation(memory, key, (revision) => replica.hear(revision) && refresh())
     const saveNow = (): void => void (isDirty && flush())
     // The last event that a page can count on before it is closed.
     globalThis.document?.addEventListener('visibilitychange', saveNow)
     return () => {
-      unsubscribe?.()
+      unsubscribe()
       globalThis.document?.removeEventListener('visibilitychange', saveNow)
     }
   }

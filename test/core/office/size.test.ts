@@ -1,5 +1,5 @@
 import { inMemory } from 'frontoffice/core'
-import { expect, it } from 'vitest'
+import { expect, it, vi } from 'vitest'
 import { agent, assignmentIn, delegating, officeOf, requestsOf, statusesOf, TASK, thenAnswer } from './support.ts'
 
 const numbers = (length) => Array.from({ length }, (_, index) => `${index}`)
@@ -7,10 +7,13 @@ const numbers = (length) => Array.from({ length }, (_, index) => `${index}`)
 it('has 400 workers work on one task, and stores them all', async () => {
   const workers = numbers(400).map((number) => agent(`w${number}`, [{ text: number, usage: { input: 1, output: 1 } }]))
   const manager = agent('Boss', thenAnswer(delegating(...workers.map(({ name }) => name))))
-  const office = officeOf(manager, workers, { concurrency: 400, memory: inMemory() })
+  const memory = inMemory()
+  const subscribe = vi.spyOn(memory, 'subscribe')
+  const office = officeOf(manager, workers, { concurrency: 400, memory })
   expect(await office.executeTask(TASK)).toMatchObject({ content: numbers(400).join(' + '), usage: { input: 400 } })
   expect(statusesOf(office)).toEqual(Array(400).fill('complete'))
   expect((await office.getMemory().getStats()).conversations).toBe(401)
+  expect(subscribe).toHaveBeenCalledOnce()
 }, 120_000)
 
 it('does 1,000 tasks, keeps the latest 50 open, and still finds the first', async () => {
