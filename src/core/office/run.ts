@@ -75,11 +75,26 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
     const known = run.summary
     const isKnown = known?.status === status && known.stints === stints && known.usage === usage
     if (isKnown && assignment === shown.assignment && error === shown.error) return known
-    const outcome = {
+    if (!assignment) return undefined
+    const { agentType, agentName, title, description, priority, tokenBudget, createdAt } = assignment
+    // Spelt out: adding to a spread is many times slower, and this runs at every step.
+    return {
+      id: key.id,
+      agentType,
+      agentName,
+      title,
+      description,
+      priority,
+      tokenBudget,
+      createdAt,
+      origin,
+      status,
+      stints,
+      usage,
+      store,
       content: isUnderWay(status) ? '' : contentOf(messages),
       error: state.hasAnswered ? undefined : error,
     }
-    return assignment && { ...assignment, ...outcome, id: key.id, origin, status, stints, usage, store }
   }
 
   store.subscribe(() => {
