@@ -5,6 +5,7 @@ import type { PartialState } from '../core/bot/contract.ts'
 import type { StateUpdate } from '../core/form/form.ts'
 import { createLoneForm, type LoneFormSettings } from '../core/form/lone-form.ts'
 import type { InputOf, OutputOf, Schema } from '../core/model/schema.ts'
+import { checkOptions, demand } from '../core/setup.ts'
 import { useCommit } from './lifetime.ts'
 import { type LiveForm, useFormView } from './use-live-form.ts'
 
@@ -22,6 +23,8 @@ export interface UseFormOptions<S extends Schema> {
 
 /** The live form with no bot: the same fields, reading and validation. */
 export function useForm<S extends Schema>(options: UseFormOptions<S>): LiveForm<InputOf<S>> {
+  checkOptions('useForm', options, 'stateSchema state onUpdate onDone locale')
+  demand(options.stateSchema, 'useForm', 'pass a "stateSchema". <StateForm> takes that, or a "bot".')
   const latest = useRef(options)
   useCommit(() => {
     latest.current = options

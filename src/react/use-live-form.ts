@@ -1,6 +1,6 @@
 'use client'
 
-import { useCallback, useSyncExternalStore } from 'react'
+import { useCallback, useEffect, useRef, useSyncExternalStore } from 'react'
 import { useShallow } from 'zustand/react/shallow'
 import type { PartialState, StatePatch } from '../core/bot/contract.ts'
 import type { AgentError } from '../core/error.ts'
@@ -42,5 +42,15 @@ export function useFormView(form: Form, job: Form = form): Omit<LiveForm, 'updat
     submitError: job.mood().submitError,
   }))
   const read = (): ReturnType<typeof select> => select(undefined)
-  return useSyncExternalStore(subscribe, read, read)
+  const view = useSyncExternalStore(subscribe, read, read)
+
+  // A schema written inline can change with the props, and what the form holds must then fit the new one.
+  const { root } = view
+  const fitted = useRef({ form, root })
+  useEffect(() => {
+    const last = fitted.current
+    fitted.current = { form, root }
+    if (last.form === form && last.root !== root && form.owner.read()) void form.rules()?.didRestore(true)
+  }, [form, root])
+  return view
 }

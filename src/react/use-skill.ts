@@ -1,6 +1,6 @@
 'use client'
 
-import { useMemo } from 'react'
+import { useEffect, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { backstageOf } from '../core/bot/bot.ts'
 import type { Bot, Skill } from '../core/bot/contract.ts'
@@ -16,7 +16,7 @@ export interface UseSkillResult<State = PlainRecord> extends LiveForm<State> {
 }
 
 /** A bot of any state. */
-export type AnyBot = Pick<Bot, 'store' | 'skill' | 'updateState'>
+export type AnyBot = Pick<Bot, 'store' | 'ready' | 'skill' | 'updateState'>
 
 /** With `isQuiet`, for a view that shows the form's failures in the form, they do not become the bot's `error`. */
 export function useSkillForm(bot: AnyBot, definition: Skill | undefined, isQuiet: boolean): UseSkillResult {
@@ -26,6 +26,7 @@ export function useSkillForm(bot: AnyBot, definition: Skill | undefined, isQuiet
   const instance = bot.skill(definition)
   const name = definition?.name ?? activeName
   const [form, job] = [repertoire.targetOf(repertoire.find(name)), repertoire.jobOf(repertoire.find(name))]
+  useEffect(() => void bot.ready, [bot])
 
   const actions = useMemo(() => {
     let failure: AgentError | undefined

@@ -62,7 +62,9 @@ export function createRepertoire({ store, settings, bot, emit, save }: BotParts)
           events.emit('did-update-state', update)
           if (name === OWN) emit('did-update-state', update)
         },
+        isLoading: () => !store.getState().isLoaded,
         standIn: () => targetOf(find(name)),
+        job: () => (targetOf(active()) === form ? jobOf(active()) : form),
         onDone(output, values) {
           const key = `${store.getState().uid}-${fingerprint(name + values)}`
           return find(name)?.onDone?.(output as never, { key, context: settings().context as AppContext, bot: bot() })
@@ -79,6 +81,8 @@ export function createRepertoire({ store, settings, bot, emit, save }: BotParts)
     return form
   }
 
+  const active = (): Skill | undefined => find(store.getState().skill) ?? settings().skills[0]
+  const jobOf = (skill: Skill | undefined): BotForm => formOf(skill?.name ?? OWN)
   const targetOf = (skill: Skill | undefined): BotForm =>
     formOf(skill && (skill.stateSchema || !settings().stateSchema) ? skill.name : OWN)
 
@@ -86,8 +90,8 @@ export function createRepertoire({ store, settings, bot, emit, save }: BotParts)
     find,
     formOf,
     targetOf,
-    jobOf: (skill) => formOf(skill?.name ?? OWN),
-    active: () => find(store.getState().skill) ?? settings().skills[0],
+    jobOf,
+    active,
     learn(skill) {
       checkSkill(skill, settings())
       unlisted.set(skill.name, { skill, inPlaceOf: listed(skill.name) })

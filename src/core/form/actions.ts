@@ -9,8 +9,7 @@ import { keepPrivateCells } from './private-cells.ts'
 export function actionsOf(form: Form, path: string, field: Field): FieldActions<unknown> {
   /** Does nothing once the form is locked. */
   function edit(change: (entry: Entry) => Entry | false | undefined, by?: Author): void {
-    const { entries, isDone } = form.record()
-    const changed = !isDone && !form.mood().isSubmitting && change(entries[path] ?? {})
+    const changed = !form.isLocked() && change(form.record().entries[path] ?? {})
     if (!changed) return
     form.write({ [path]: changed }, by)
     if (!changed.draft?.isTyping) void form.rules()?.review()

@@ -11,6 +11,8 @@ import type { Issue } from './issue.ts'
 export interface FormRecord {
   entries: Entries
   isDone?: boolean
+  /** Written before loading had ended. It leaves out the opening values, which would replace the saved ones. */
+  isEarly?: boolean
 }
 
 /** The part that belongs to this page. */
@@ -48,9 +50,12 @@ export interface FormOwner {
   read(): FormRecord | undefined
   write(record: FormRecord): void
   subscribe(listener: () => void): () => void
+  isLoading?(): boolean
   didUpdate(update: StateUpdate): void
   /** The form whose fields must be complete for this one to be submitted. Default: itself. */
   standIn?(): Form
+  /** The reverse: the form that this one's fields are submitted through. Default: itself. */
+  job?(): Form
   onDone(output: unknown, values: string): unknown
   didFinish?(): void
 }
@@ -83,6 +88,8 @@ export interface Form {
   /** The record as it may be stored. */
   storable(): FormRecord
   mood(): FormMood
+  /** While its values are being submitted, and once they have been. */
+  isLocked(): boolean
   setMood(patch: Partial<FormMood>): void
   subscribe(listener: () => void): () => void
   getState(): PlainRecord
@@ -112,6 +119,7 @@ export function createForm(owner: FormOwner): Form {
   const moods = createStore<FormMood>(() => ({ issues: [], previews: {} }))
   let ruled: { schema: Schema; rules?: FormRules } | undefined
   let opening: { given?: PlainRecord; rules?: FormRules; record: FormRecord } | undefined
+  let early: { written: FormRecord; record: FormRecord } | undefined
   let state: { entries: Entries; rules?: FormRules; value: PlainRecord } | undefined
   let submission: Promise<void> | undefined
 
@@ -122,10 +130,8 @@ export function createForm(owner: FormOwner): Form {
     return ruled?.rules
   }
 
-  function record(): FormRecord {
-    const written = owner.read()
-    if (written) return written
-    // Until the first write, `state` still fills empty fields, since the app's data may have arrived late.
+  /** Until the first write, `state` still fills empty fields, since the app's data may have arrived late. */
+  function openingRecord(): FormRecord {
     const given = owner.settings().state
     const current = rules()
     if (!opening || opening.given !== given || opening.rules !== current) {
@@ -136,6 +142,20 @@ export function createForm(owner: FormOwner): Form {
     }
     return opening.record
   }
+
+  function record(): FormRecord {
+    const written = owner.read()
+    if (!written?.isEarly) return written ?? openingRecord()
+    if (early?.written !== written)
+      early = {
+        written,
+        record: { isDone: written.isDone, entries: { ...openingRecord().entries, ...written.entries } },
+      }
+    return early.record
+  }
+
+  /** What a write adds to, and what is stored. */
+  const ownRecord = (): FormRecord => (owner.isLoading?.() ? { entries: {}, ...owner.read(), isEarly: true } : record())
 
   function getState(): PlainRecord {
     const { entries } = record()
@@ -152,7 +172,8 @@ export function createForm(owner: FormOwner): Form {
     const before = record()
     const paths = Object.keys(changed)
     if (!paths.length) return
-    owner.write({ ...before, entries: { ...before.entries, ...changed } })
+    const own = ownRecord()
+    owner.write({ ...own, entries: { ...own.entries, ...changed } })
     // What the model is still writing must not cover what somebody has just put there.
     const { previews } = moods.getState()
     if (paths.some((path) => path in previews))
@@ -211,7 +232,14 @@ export function createForm(owner: FormOwner): Form {
     setDone,
     mood: moods.getState,
     setMood: moods.setState,
-    storable: () => ({ ...record(), entries: rules()?.censor(record().entries) ?? record().entries }),
+    storable() {
+      const own = owner.read() ? ownRecord() : record()
+      return { ...own, entries: rules()?.censor(own.entries) ?? own.entries }
+    },
+    isLocked() {
+      const job = owner.job?.() ?? form
+      return !!(job.record().isDone || job.mood().isSubmitting)
+    },
     update: (partial) => (rules() ? rules()?.update(partial) : write(plainEntries(partial), 'app')),
     subscribe(listener) {
       const stops = [moods.subscribe(listener), owner.subscribe(listener)]

@@ -2,6 +2,7 @@ import type { SchemaIssue } from '../model/schema.ts'
 import type { PlainRecord } from '../plain-data.ts'
 import { lineageOf } from './field.ts'
 import { groupBy } from './group-by.ts'
+import { inPlainWords } from './plain-words.ts'
 
 /** The kit's own messages, by code. A schema's messages come from zod, which has locales of its own. */
 export const PROBLEMS = {
@@ -38,7 +39,7 @@ export const problemAt = (path: string, code: ProblemCode): Issue => ({ path, co
 export function toIssue({ path = [], message, code, origin }: SchemaIssue, input: unknown): Issue {
   const keys = path.map((part) => String(typeof part === 'object' ? part.key : part))
   const value = keys.reduce((parent, key) => (parent as PlainRecord | undefined)?.[key], input)
-  const issue = { path: keys.join('.'), message, isRefinement: code === 'custom' }
+  const issue = { path: keys.join('.'), message: inPlainWords(message), isRefinement: code === 'custom' }
   if (value === undefined || value === null)
     return { ...issue, ...(!issue.isRefinement && problemAt(issue.path, 'required')), isMissing: true }
   return { ...issue, isMissing: code === 'too_small' && origin === 'array' }

@@ -24,7 +24,7 @@ function changesOf(form: Form, values: unknown): ReturnType<typeof toChanges> {
 /** Shows half-written values in their fields without committing them. */
 export function preview(form: Form, updates: unknown[], seen: Entries): void {
   const previews: PlainRecord = {}
-  if (updates.length && !form.record().isDone) {
+  if (updates.length && !form.isLocked()) {
     const isTheirs = claimsOf(form, seen)
     for (const change of updates.flatMap((values) => changesOf(form, values).changes)) {
       const { path, field, value, problems } = change
@@ -67,8 +67,7 @@ export async function applyModelUpdate(
 
   const verdict = await validate(form, form.rules()?.root as Field, trial)
   signal.throwIfAborted()
-  if (form.record().isDone || form.mood().isSubmitting)
-    throw new Error('The form has been submitted, and can no longer change.')
+  if (form.isLocked()) throw new Error('The form has been submitted, and can no longer change.')
 
   const { entries } = form.record()
   const isTheirs = claimsOf(form, seen)
@@ -106,8 +105,8 @@ export async function applyModelUpdate(
 
 /** Takes back what the model filled in or suggested, where nobody has changed it since. */
 export function rewind(form: Form, overwritten: Record<string, PlainRecord>): void {
-  const { entries, isDone } = form.record()
-  if (isDone || !form.rules()?.root) return
+  const { entries } = form.record()
+  if (form.isLocked() || !form.rules()?.root) return
   const restored: Entries = {}
   for (const [path, { value, by, isSuggestion }] of Object.entries(overwritten)) {
     const entry = entries[path]

@@ -41,11 +41,12 @@ function createViewer(form: Form): () => FormView {
     const record = form.record()
     const mood = form.mood()
     const { locale } = form.owner.settings()
-    const given = [root, record, mood, locale]
+    const isLocked = form.isLocked()
+    const given = [root, record, mood, locale, isLocked]
     if (view && given.every((input, index) => input === inputs[index])) return view
     inputs = given
 
-    const { entries, isDone = false } = record
+    const { entries } = record
     const fields: Record<string, FieldState> = {}
     const remaining: string[] = []
     let total = 0
@@ -69,7 +70,7 @@ function createViewer(form: Form): () => FormView {
         isNeeded,
         isStreaming: previewed !== undefined,
         canUndo: !!(draft ?? previous),
-        isLocked: isDone || !!mood.isSubmitting,
+        isLocked,
       }
       const known = view?.fields[path]
       const doings = actions.get(field) ?? actionsOf(form, path, field)

@@ -1,8 +1,10 @@
-import type { ComponentPropsWithoutRef, ReactElement } from 'react'
+import type { ComponentPropsWithoutRef, MouseEvent, ReactElement } from 'react'
 
-/** A press leaves focus where it is. A blur could bring up an error, which would move the button from under the click. */
+/** A press leaves focus where it is: a blur could bring up an error, and move its target from under the click. */
+export const keepFocus = (event: MouseEvent): void => event.preventDefault()
+
 export const Action = (props: ComponentPropsWithoutRef<'button'>): ReactElement => (
-  <button type="button" className="fo-button" onMouseDown={(event) => event.preventDefault()} {...props} />
+  <button type="button" className="fo-button" onMouseDown={keepFocus} {...props} />
 )
 
 /** Focuses the first control in an element, or else the element. */

@@ -1,7 +1,7 @@
 'use client'
-import type { ReactElement } from 'react'
+import type { ComponentPropsWithoutRef, ReactElement } from 'react'
 import { Icon } from '../icon.tsx'
-import { Action } from './action.tsx'
+import { Action, keepFocus } from './action.tsx'
 import { type ControlProps, useFormStrings } from './scope.ts'
 
 export function ChoiceControl({ field, value, onChange, inputProps }: ControlProps): ReactElement {
@@ -31,6 +31,14 @@ export function ChoiceControl({ field, value, onChange, inputProps }: ControlPro
   )
 }
 
+/** It takes focus when the click has landed. */
+const Option = ({ children, ...input }: ComponentPropsWithoutRef<'input'>): ReactElement => (
+  <label onMouseDown={keepFocus}>
+    <input {...input} onClick={({ currentTarget }) => currentTarget.focus()} />
+    {children}
+  </label>
+)
+
 export function ChoicesControl({ field, value, onChange, inputProps }: ControlProps): ReactElement {
   const { options = [] } = field
   const picked: unknown[] = [value ?? []].flat()
@@ -39,16 +47,18 @@ export function ChoicesControl({ field, value, onChange, inputProps }: ControlPr
   return (
     <fieldset {...inputProps} className="fo-options">
       {[...options, ...strays.map((stray) => ({ value: stray, label: `${stray}` }))].map((option) => (
-        <label key={`${option.value}`}>
-          <input
-            type="checkbox"
-            checked={picked.includes(option.value)}
-            onChange={({ target }) =>
-              onChange(target.checked ? [...picked, option.value] : picked.filter((own) => own !== option.value))
-            }
-          />
+        <Option
+          key={`${option.value}`}
+          type="checkbox"
+          checked={picked.includes(option.value)}
+          onChange={() =>
+            onChange(
+              picked.includes(option.value) ? picked.filter((own) => own !== option.value) : [...picked, option.value],
+            )
+          }
+        >
           {option.label}
-        </label>
+        </Option>
       ))}
     </fieldset>
   )
@@ -60,10 +70,15 @@ export function BooleanControl({ value, isNeeded, field, onChange, inputProps }:
   return (
     <div {...inputProps} role="radiogroup" className="fo-options">
       {[true, false].map((answer) => (
-        <label key={`${answer}`}>
-          <input type="radio" name={inputProps.id} checked={value === answer} onChange={() => onChange(answer)} />
+        <Option
+          key={`${answer}`}
+          type="radio"
+          name={inputProps.id}
+          checked={value === answer}
+          onChange={() => onChange(answer)}
+        >
           {answer ? strings.yes : strings.no}
-        </label>
+        </Option>
       ))}
       {!isNeeded && field.default === undefined && value !== undefined && (
         <Action data-variant="quiet" data-refocus onClick={() => onChange(null)}>

@@ -1,5 +1,5 @@
 'use client'
-import { type ComponentType, createContext, useContext } from 'react'
+import { type ComponentClass, createContext, type ReactNode, useContext } from 'react'
 import type { FieldKind } from '../../core/form/field.ts'
 import type { FieldState } from '../../core/form/field-state.ts'
 import { useStrings } from '../strings.ts'
@@ -19,8 +19,11 @@ export interface ControlProps<Value = unknown> extends FieldState<Value> {
   inputProps: InputProps
 }
 
+/** Declared as a method, so that a control for one type of value fits. */
+type Control = { draw(props: ControlProps): ReactNode }['draw'] | ComponentClass<ControlProps>
+
 /** Controls by a field's dotted name, without row numbers (`guests.age`), or by kind (`date`). A name comes first. */
-export type FieldComponents = { [Name in Exclude<FieldKind, 'group'> | (string & {})]?: ComponentType<ControlProps> }
+export type FieldComponents = { [Name in Exclude<FieldKind, 'group'> | (string & {})]?: Control }
 
 export interface FormScope {
   /** Starts the id of every element of one form. */

@@ -1,3 +1,4 @@
+import { inMemory } from 'frontoffice/core'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
 import { eventually } from '../../support/bots.ts'
@@ -42,4 +43,27 @@ test('a value whose field has become private is no longer stated to the model', 
   const after = restored(before, z.object({ pin: z.string().meta({ private: true }) }))
   await after.model({})
   expect([after.state().pin, after.sent().includes('zq-secret')]).toEqual(['zq-secret', false])
+})
+
+test('what is typed before loading has ended joins what was saved, which the opening state does not replace', async () => {
+  const schema = z.object({ name: z.string(), city: z.string(), age: z.int() })
+  const options = { id: 'one', memory: inMemory(), state: { name: 'Guest' } }
+  const before = filling(schema, options)
+  await before.model({ name: 'Ada', age: 36 })
+  await before.bot.close()
+  const after = filling(schema, options)
+  after.type('city', 'Oslo')
+  await after.bot.ready
+  expect(after.state()).toEqual({ name: 'Ada', city: 'Oslo', age: 36 })
+})
+
+test('what is typed before loading a new conversation joins the opening state', async () => {
+  const job = filling(z.object({ name: z.string(), city: z.string() }), {
+    memory: inMemory(),
+    state: { name: 'Guest' },
+  })
+  job.type('city', 'Oslo')
+  await job.bot.ready
+  expect(job.state()).toEqual({ name: 'Guest', city: 'Oslo' })
+  expect(job.bot.skill().serialize().entries.name.value).toBe('Guest')
 })

@@ -85,6 +85,22 @@ test.each([
   expect(job.state().it).toBe(value)
 })
 
+test.each([
+  [z.string().min(2), 'a', 'Enter at least 2 characters.'],
+  [z.string().length(4), 'a', 'Enter exactly 4 characters.'],
+  [z.int().max(30), 31, 'Enter at most 30.'],
+  [z.number().positive(), 0, 'Enter more than 0.'],
+  [z.array(z.int()).max(1), [1, 2], 'Enter at most 1 item.'],
+  [z.int(), 1.5, 'Enter a whole number.'],
+  [z.literal(true), false, 'This needs a yes.'],
+  [z.string().regex(/^\d+$/), 'a', 'This is not in the right format.'],
+  [z.int().max(30, 'Too big: call us'), 31, 'Too big: call us'],
+])('a limit is put in words for people (case %#)', (schema, given, error) => {
+  const job = filling(z.object({ it: schema }))
+  job.type('it', given)
+  expect(job.field('it').error).toBe(error)
+})
+
 const Tree = z.object({
   get branches() {
     return z.array(Tree)
