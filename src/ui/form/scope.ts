@@ -19,8 +19,8 @@ export interface ControlProps<Value = unknown> extends FieldState<Value> {
   inputProps: InputProps
 }
 
-/** Declared as a method, so that a control for one type of value fits. */
-type Control = { draw(props: ControlProps): ReactNode }['draw'] | ComponentClass<ControlProps>
+/** A method, with its props compared by shape, so that a control for one type of value fits. */
+type Control = { draw(props: Omit<ControlProps, never>): ReactNode }['draw'] | ComponentClass<ControlProps>
 
 /** Controls by a field's dotted name, without row numbers (`guests.age`), or by kind (`date`). A name comes first. */
 export type FieldComponents = { [Name in Exclude<FieldKind, 'group'> | (string & {})]?: Control }
