@@ -28,6 +28,9 @@ it('every TypeScript sample in the docs compiles', { timeout: 120_000 }, async (
     }
   }
   expect(readdirSync(folder).length).toBeGreaterThan(20)
-  writeFileSync(join(folder, 'tsconfig.json'), JSON.stringify({ extends: '../../tsconfig.json', include: ['.'] }))
+  writeFileSync(
+    join(folder, 'tsconfig.json'),
+    JSON.stringify({ extends: '../../tsconfig.json', include: ['.', '../../src/**/*.d.ts'] }),
+  )
   expect(await typeCheck(folder)).toBe('')
 })

@@ -106,6 +106,9 @@ export function createConversation(
           emit('did-reply', reply)
         },
       })
+      // A turn shows as over only once it is saved, so a reload at that moment loses none of it.
+      if (saver) await saver.flush()
+      if (mustSpeak) await take(messageId)
     }
 
     if (saver) await saver.claim(signal)

@@ -1,4 +1,4 @@
-import { AgentError, createBot, defineSkill } from 'frontoffice/core'
+import { AgentError, createBot, defineSkill, inMemory } from 'frontoffice/core'
 import { scriptedAdapter } from 'frontoffice/testing'
 import { afterEach, describe, expect, it, vi } from 'vitest'
 import * as z from 'zod'
@@ -73,6 +73,25 @@ describe('a turn', () => {
     expect(heard).toHaveBeenCalledExactlyOnceWith(error)
     expect(await bot.retry()).toBe('Better')
     expect(state()).toMatchObject({ status: 'idle', error: undefined })
+  })
+
+  it('shows as over only once memory holds its reply', async () => {
+    const memory = inMemory()
+    const { append } = memory
+    const saved = []
+    memory.append = async (key, expected, change) => {
+      await new Promise((resolve) => setTimeout(resolve, 5))
+      saved.push(...change.messages.map(({ text }) => text))
+      return append(key, expected, change)
+    }
+    const { bot } = scriptedBot(['Hello'], { memory })
+    await bot.ready
+    let savedWhenIdle
+    bot.store.subscribe(({ status }, before) => {
+      if (status === 'idle' && before.status === 'running') savedWhenIdle = [...saved]
+    })
+    await bot.sendMessage('Hi')
+    expect(savedWhenIdle).toEqual(['Hi', 'Hello'])
   })
 
   it('keeps text that was cut off, and says so', async () => {
