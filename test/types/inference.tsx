@@ -4,6 +4,7 @@ import {
   createBot,
   createOffice,
   defineSkill,
+  type FieldState,
   proxyAdapter,
   StateForm,
   tool,
@@ -126,6 +127,10 @@ export function App() {
   fields['payment.last4'].value
   // @ts-expect-error: no such field
   fields.colour
+  expectTypeOf(fields.guests.value).toEqualTypeOf<number | string | undefined>()
+  // One component can show any field.
+  const anyField: FieldState = fields.guests
+  anyField.onChange('2')
 
   useOffice({ manager: agent, workers: [], resultSchema })
     .executeTask(task)

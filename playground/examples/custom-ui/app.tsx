@@ -22,7 +22,7 @@ function Speech({ bot }: { bot: Bot }): ReactElement {
   )
 }
 
-function Blank<T>({ of }: { of: FieldState<T> }): ReactElement {
+function Blank({ of }: { of: FieldState }): ReactElement {
   return (
     <label data-by={of.setBy}>
       {of.field.title}

@@ -16,7 +16,7 @@ export type ControlValue<Value> = unknown extends Value
 
 export interface FieldActions<Value> {
   /** A choice or a boolean commits at once. Anything else is a draft until `commit` or `onBlur`. */
-  onChange(value: ControlValue<Value> | string | null | undefined): void
+  onChange(value: Value | string | null | undefined): void
   /** Changes one cell of a list, by its whole path: `guests.0.name`. It is a draft until `commit` or `onBlur`. */
   onChangeAt(path: string, value: unknown): void
   onFocus(): void
@@ -28,18 +28,21 @@ export interface FieldActions<Value> {
   undo(): void
 }
 
-/** One field of the live form. It is the same object until something about that field changes. */
+/**
+ * One field of the live form. It is the same object until something about that field changes.
+ * `Value` is already a `ControlValue`, which lets any field pass for a plain `FieldState`.
+ */
 export interface FieldState<Value = unknown> extends FieldActions<Value> {
   path: string
   field: Field
   /** What to show: the draft, else what the model is writing, else the committed value. */
-  value: ControlValue<Value> | undefined
+  value: Value | undefined
   /** The first of `issues`. */
   error?: string
   /** What is wrong. In a list, each path names its cell. */
   issues: Issue[]
   /** The model's value, held back for `accept` or `dismiss`. `null` suggests clearing the field. */
-  suggestion?: ControlValue<Value> | null
+  suggestion?: Value | null
   setBy?: Author
   isNeeded: boolean
   isStreaming: boolean
@@ -62,7 +65,7 @@ type Leaves<State, Prefix extends string = '', IsVariant = false, All = State> =
     }[keyof State & string]
   : never
 
-type ValueAt<Leaf, Path> = Leaf extends [Path, infer Value, unknown] ? Value : never
+type ValueAt<Leaf, Path> = Leaf extends [Path, infer Value, unknown] ? ControlValue<Value> : never
 type PathsOf<Leaf, Varies> = Leaf extends [infer Path extends string, unknown, Varies] ? Path : never
 
 /** By dotted path. The fields of a union's variant are there only while it is chosen. */

@@ -1,7 +1,7 @@
 'use client'
 import { type ComponentClass, createContext, type ReactNode, useContext } from 'react'
 import type { FieldKind } from '../../core/form/field.ts'
-import type { FieldState } from '../../core/form/field-state.ts'
+import type { ControlValue, FieldState } from '../../core/form/field-state.ts'
 import { useStrings } from '../strings.ts'
 import { type FormStrings, formStrings } from './strings.ts'
 
@@ -15,7 +15,7 @@ export interface InputProps {
 }
 
 /** A control shows `value` and calls `onChange`. The form draws the rest, and follows its focus. */
-export interface ControlProps<Value = unknown> extends FieldState<Value> {
+export interface ControlProps<Value = unknown> extends FieldState<ControlValue<Value>> {
   inputProps: InputProps
 }
 
