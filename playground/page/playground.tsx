@@ -26,6 +26,9 @@ export function Playground(): ReactElement {
   return (
     <div className="playground">
       <header className="top-bar">
+        <button type="button" className="button skip" onClick={() => document.querySelector('main')?.focus()}>
+          Skip to the example
+        </button>
         <button type="button" className="button quiet menu-button" popoverTarget="examples" aria-label="Examples">
           <Icon name="menu" />
         </button>

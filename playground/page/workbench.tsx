@@ -63,7 +63,7 @@ export function Workbench({ example, model, isInspecting, onInspect }: Workbench
 
   return (
     <AgentProvider adapter={adapter}>
-      <main className="workbench" data-inspecting={isInspecting}>
+      <main className="workbench" tabIndex={-1} data-inspecting={isInspecting}>
         <div className="heading">
           <h1>{title}</h1>
           <p>{blurb}</p>

@@ -26,7 +26,8 @@ export async function converse(bot: Bot, { heading, demo, images }: Command): Pr
     terminal.setPrompt(paint('cyan', prompt))
     if (process.stdin.isTTY) terminal.prompt()
     const { value } = await lines.next()
-    if (!process.stdin.isTTY && value !== undefined) console.log(`${terminal.getPrompt()}${value}`)
+    if (value === undefined) console.log()
+    else if (!process.stdin.isTTY) console.log(`${terminal.getPrompt()}${value}`)
     return value?.trim()
   }
 

@@ -78,6 +78,9 @@ describe('a form demo', () => {
 
   it('passes on why the form refused a value', async () => {
     expect(await open('custom-ui').bot.sendMessage('12 people')).toContain('We seat up to eight.')
+    const { bot } = open('booking')
+    await bot.sendMessage('I’m Sam, here for a cut')
+    expect(await bot.sendMessage('Friday at 3am')).toContain('That time is taken.')
   })
 
   it('admits to what it cannot answer, and stores none of it', async () => {

@@ -1,6 +1,9 @@
 import { defineSkill } from 'frontoffice/core'
 import * as z from 'zod'
 
+// A stand-in for your diary.
+const FREE = ['10:30', '14:00', '17:30']
+
 const guest = z.object({
   name: z.string().min(1).meta({ title: 'Your name' }),
   service: z.enum(['cut', 'shave', 'wash']),
@@ -14,7 +17,12 @@ export const booking = defineSkill({
   pleaseKeepInMindThat: ['we no longer offer colouring'],
   stateSchema: guest.extend({
     day: z.iso.date(),
-    time: z.iso.time({ precision: -1 }),
+    time: z.iso
+      .time()
+      .refine(
+        (time) => FREE.includes(time),
+        'That time is taken.',
+      ),
     email: z.email().describe('For the confirmation'),
   }),
   tools: (tool) => ({
@@ -22,11 +30,7 @@ export const booking = defineSkill({
       description: 'Use this whenever you offer times',
       parameters: z.object({ day: z.iso.date() }),
       readOnly: true,
-      // A stand-in for your API. A cut takes longer.
-      run: (_, { state }) =>
-        state.service === 'cut'
-          ? ['10:30', '14:00', '16:15']
-          : ['09:00', '10:30', '14:00', '17:30'],
+      run: () => FREE,
     }),
   }),
   onDone: (visit, { key }) =>

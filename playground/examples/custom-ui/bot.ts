@@ -9,7 +9,7 @@ export const table = defineSkill({
   stateSchema: z.object({
     guests: z.int().min(1).max(8, 'We seat up to eight.'),
     day: z.iso.date(),
-    time: z.iso.time({ precision: -1 }),
+    time: z.iso.time(),
     name: z.string().min(1),
   }),
 })

@@ -2,9 +2,9 @@ import { defineSkill } from 'frontoffice/core'
 import * as z from 'zod'
 
 const SAMPLE = `[
-  { "plant": "Basil", "sun": "full", "days": 60 },
-  { "plant": "Mint", "sun": "some", "days": 90 },
-  { "plant": "Kale, curly", "sun": "full", "days": 55 }
+  { "plant": "Basil", "days": 60 },
+  { "plant": "Mint", "days": 90 },
+  { "plant": "Kale, curly", "days": 55 }
 ]`
 
 export const transformer = defineSkill({
