@@ -9,12 +9,13 @@ import { usageSince } from './usage-since.ts'
 /** The runs of one task: its lead, and one for each delegation. */
 export interface Crew {
   lead: Run
-  /** Workers come first, so that a lead that leaves after them does not stop them. */
+  /** The lead comes first. */
   runs(): Run[]
   /** Absent until the lead has an assignment. */
   summary(): OfficeTask | undefined
   /** The run for a call of the lead's latest reply, and whether that call has been run before. */
   delegationFor(callId: string): { run: Run; isKnown: boolean }
+  close(): Promise<unknown>
 }
 
 export function createCrew(
@@ -28,10 +29,23 @@ export function createCrew(
   let delegated: AgentRun[] = []
   let usage = NO_USAGE
   let summary: OfficeTask | undefined
+  let discarding: Promise<unknown> | undefined
+
+  const runs = (): Run[] => [lead, ...delegations.values()]
+
+  /** A task that is deleted takes its delegations with it, even one that was saved just after a purge. */
+  function disband(): void {
+    const workers = [...delegations.values()]
+    delegations.clear()
+    delegated = []
+    usage = NO_USAGE
+    discarding = Promise.allSettled([discarding, ...workers.map((run) => run.discard())])
+  }
 
   function summarize(run: Run, before: AgentRun | undefined): void {
     usage = addUsage(usage, usageSince(before?.usage, run.summary?.usage))
     if (run !== lead) delegated = Array.from(delegations.values(), (other) => other.summary).filter((other) => !!other)
+    if (run === lead && before && !lead.summary) disband()
     const first = lead.summary
     const isWaiting = first?.status === 'running' && delegated.some(({ status }) => status === 'awaiting-approval')
     summary = first && {
@@ -50,7 +64,14 @@ export function createCrew(
   }
 
   const open = (id: string, origin?: AgentRun['origin']): Run =>
-    createRun({ key: { scope, id }, parentId: origin && leadId, origin, memory, supervisor, didChange: summarize })
+    createRun({
+      key: { scope, id },
+      parentId: origin && leadId,
+      origin,
+      memory,
+      supervisor,
+      didChange: (run, before) => (!origin || delegations.has(id) ? summarize(run, before) : didChange(run)),
+    })
 
   /** A delegation's id follows from its call, so any tab can find it from the lead's transcript alone. */
   function delegationOf({ id: messageId }: Message, callId: string): { run: Run; isKnown: boolean } {
@@ -72,7 +93,15 @@ export function createCrew(
 
   return {
     lead,
-    runs: () => [...delegations.values(), lead],
+    runs,
+    // Workers leave first, or the lead's leaving would stop them and cancel what they wait for.
+    close: () =>
+      Promise.all([
+        discarding,
+        ...runs()
+          .reverse()
+          .map((run) => run.close()),
+      ]),
     summary: () => summary,
     delegationFor: (callId) => delegationOf(lead.store.getState().messages.at(-1) as Message, callId),
   }

@@ -25,6 +25,8 @@ export interface Run {
   /** Starts the assignment or carries it on, unless it is complete. Resolves to how it ended, once that is saved. */
   drive(assignment: Assignment): Promise<AgentRun>
   close(): Promise<void> | undefined
+  /** Stops and closes it, and deletes it from memory. */
+  discard(): Promise<void>
 }
 
 /** Who has a run's agent work. */
@@ -107,6 +109,11 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
     }
     if (run.summary !== summary || state.approvals !== before.approvals || state.saveError !== before.saveError)
       didChange(run, summary)
+    // In a chat, a message that was on its way when all was deleted starts afresh. An assignment goes with the rest.
+    if (!state.assignment && state.queued.length) {
+      set({ queued: [] })
+      conversation.halt()
+    }
     if (!state.runner && !run.isOnDuty) endLostStint(store)
   })
 
@@ -142,6 +149,11 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
     close() {
       conversation.leave()
       return saving?.close()
+    },
+    async discard() {
+      conversation.stop()
+      await saving?.close()
+      await (await memory?.())?.delete(key)
     },
   }
   return run

@@ -117,11 +117,11 @@ export function createTask(taskId: string, premises: Premises, didChange: (task:
     stop() {
       cutShort('stopped')
       // The lead goes first, or it would take its workers' stopping for their failure.
-      for (const run of runs().reverse()) if (isUnderWay(run.summary?.status)) run.conversation.stop()
+      for (const run of runs()) if (isUnderWay(run.summary?.status)) run.conversation.stop()
     },
     close() {
       cutShort('interrupted')
-      return Promise.all(runs().map((run) => run.close()))
+      return crew.close()
     },
   }
   return task

@@ -24,6 +24,7 @@ const calls = ['limited', 'poller', 'cashier', ...Array(20).fill('poller')].map(
 
 const office = createOffice({
   memory: inMemory(),
+  concurrency: calls.length,
   manager: agent('Boss', [{ calls }]),
   workers: [
     agent('Limited', () => new AgentError('rate-limit', 'Slow down', { retryAfterMs: 59_000 })),

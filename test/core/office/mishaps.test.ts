@@ -20,6 +20,9 @@ const scenarios = fc.record({
   }),
 })
 
+/** A crash just as the manager is resumed. */
+const LOST_STINT = { concurrency: 1, delays: [4, 0, 0, 10, 0, 2, 7, 0, 0], faults: ['empty'], mishaps: [[9, 'crash']] }
+
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms))
 
 /** A manager who delegates each job until it is done, and workers who use two tools, one of which needs approval. */
@@ -155,5 +158,29 @@ it('survives failures, stops and restarts at any point', async () => {
     expect([lead, ...delegations].flatMap(({ stints }) => stints.filter(({ end }) => !end))).toEqual([])
     expect(office.getApprovals()).toEqual([])
   })
-  await fc.assert(survives, { seed: Number(process.env.SEED ?? 5), numRuns: Number(process.env.RUNS ?? 60) })
-}, 600_000)
+  await fc.assert(survives, { seed: 5, numRuns: 60, examples: [[LOST_STINT]] })
+}, 120_000)
+
+it('leaves nothing behind, and asks nothing more, when its task is purged or deleted at any point', async () => {
+  const forgets = fc.asyncProperty(scenarios, fc.nat(90), fc.boolean(), async (scenario, ms, isPurge) => {
+    vi.clearAllTimers()
+    const world = createWorld({ ...scenario, faults: [] })
+    const { office } = world.open()
+    office.on('did-request-approval', ({ callId }) => office.approve(callId))
+    const ended = vi.fn()
+    office.executeTask({ title: 'Jobs', description: 'Do them all' }).then(ended)
+    await vi.advanceTimersByTimeAsync(ms)
+    const [task] = await world.memory.queryConversations({ agentType: 'manager' })
+    fc.pre(!!task)
+    await (isPurge ? world.memory.purge('default') : world.memory.delete(task))
+    await vi.advanceTimersByTimeAsync(50)
+    const asked = world.requests.length
+    await vi.advanceTimersByTimeAsync(2000)
+
+    expect(ended).toHaveBeenCalledOnce()
+    expect(world.requests).toHaveLength(asked)
+    expect(await world.memory.queryConversations()).toEqual([])
+    expect(office.store.getState()).toMatchObject({ tasks: [], approvals: [] })
+  })
+  await fc.assert(forgets, { seed: 5, numRuns: 100 })
+}, 120_000)
