@@ -4,9 +4,17 @@ import type { Field } from './field.ts'
 import type { Form } from './form.ts'
 import type { Issue } from './issue.ts'
 import { readValue } from './read-value.ts'
-import { validate } from './validation.ts'
+import { type Verdict, validate } from './validation.ts'
 
-/** Fits restored values to the schema as it is now. Those that no longer fit stay, as drafts to correct. */
+/** A refinement's complaint may be another field's fault, so it is shown but moves nothing. */
+const isUnfit = (verdict: Verdict, path: string): boolean =>
+  !verdict.hasThrown && verdict.objectionsTo(path).some((issue) => !issue.isRefinement)
+
+/** Whether a committed value is wrong for its field, as when two variants have one key for different types. */
+export const hasMisfit = (entries: Entries, verdict: Verdict): boolean =>
+  Object.entries(entries).some(([path, { value, draft }]) => value !== undefined && !draft && isUnfit(verdict, path))
+
+/** Fits the values to the schema as it is now. Those that no longer fit stay, as drafts to correct. */
 export async function refit(form: Form, root: Field): Promise<void> {
   const { locale } = form.owner.settings()
   if (form.record().isDone) return
@@ -25,9 +33,8 @@ export async function refit(form: Form, root: Field): Promise<void> {
   for (const { path } of filled) {
     const { value, draft, by } = entries[path] ?? {}
     if (form.record().entries[path] !== entries[path]) continue
-    // A refinement's complaint may be another field's fault, so it is shown but moves nothing.
-    const isUnfit = !verdict.hasThrown && verdict.objectionsTo(path).some((issue) => !issue.isRefinement)
-    if (isUnfit || unreadable.has(path)) refitted[path] = { draft: draft ?? { raw: value, by: by ?? 'person' } }
+    if (isUnfit(verdict, path) || unreadable.has(path))
+      refitted[path] = { draft: draft ?? { raw: value, by: by ?? 'person' } }
     else if (!isSame(value, trial[path]?.value)) refitted[path] = trial[path] ?? {}
   }
   form.write(refitted)

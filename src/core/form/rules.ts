@@ -10,7 +10,7 @@ import type { Field } from './field.ts'
 import { type Form, type FormRules, type FormSettings, schemaSupport } from './form.ts'
 import type { Issue } from './issue.ts'
 import { withoutTransient } from './privacy.ts'
-import { refit } from './refit.ts'
+import { hasMisfit, refit } from './refit.ts'
 import { finishTyping, isSettledAlike, review } from './review.ts'
 import { listIssues, type Verdict } from './validation.ts'
 
@@ -49,7 +49,7 @@ function rulesFor(form: Form, schema: Schema, last?: FormRules): FormRules {
     if (includesTyping) finishTyping(form)
     return andThen(review(form, root), (verdict) => {
       reviewed = form.record().entries
-      return verdict
+      return hasMisfit(reviewed, verdict) ? refit(form, root).then(() => review(form, root)) : verdict
     })
   }
 

@@ -30,6 +30,7 @@ export function FieldFrame({ state, children, title, isCell, hasCells }: FieldFr
   const id = idOf(scope, path)
   const issue = issues.find((own) => !hasCells || own.path === path)
   const hint = [field.description, field.isPrivate && !(isCell && !field.key) && strings.privateHint].filter(Boolean)
+  const canUndo = state.canUndo && !isLocked
   const author = isStreaming ? 'model' : setBy
   const inputProps: InputProps = {
     id,
@@ -79,7 +80,7 @@ export function FieldFrame({ state, children, title, isCell, hasCells }: FieldFr
       data-state={isStreaming ? 'streaming' : issue && 'invalid'}
       onClickCapture={refocus}
     >
-      <div className="fo-field-head">
+      <div className="fo-field-head" data-undo={canUndo}>
         <label id={`${id}:label`} htmlFor={id}>
           {title}
         </label>
@@ -98,7 +99,7 @@ export function FieldFrame({ state, children, title, isCell, hasCells }: FieldFr
       <div ref={body} className="fo-field-body" {...following}>
         {children({ ...state, inputProps })}
       </div>
-      {state.canUndo && !isLocked && (
+      {canUndo && (
         <Action {...about} className="fo-icon-button fo-field-undo" aria-label={strings.undo} onClick={state.undo}>
           <Icon d={UNDO} />
         </Action>

@@ -11,7 +11,7 @@ export function ChoiceControl({ field, value, onChange, inputProps }: ControlPro
   const find = (name: string): (typeof options)[number] | undefined =>
     options.find((option) => `${option.value}` === name)
   return (
-    <div className="fo-select">
+    <div className="fo-select" data-state={text ? 'chosen' : 'empty'}>
       <select
         {...inputProps}
         className="fo-input"
@@ -33,7 +33,7 @@ export function ChoiceControl({ field, value, onChange, inputProps }: ControlPro
 
 /** It takes focus when the click has landed. */
 const Option = ({ children, ...input }: ComponentPropsWithoutRef<'input'>): ReactElement => (
-  <label onMouseDown={keepFocus}>
+  <label data-state={input.checked ? 'checked' : 'unchecked'} onMouseDown={keepFocus}>
     <input {...input} onClick={({ currentTarget }) => currentTarget.focus()} />
     {children}
   </label>

@@ -184,6 +184,19 @@ test('a union has the fields of its variant, and remembers those of the others',
   expect(job.state()).toEqual({ pet: { type: 'cat', lives: 9 } })
 })
 
+test('a value under a key that variants share is read again for the new one', async () => {
+  const size = z.discriminatedUnion('by', [
+    z.object({ by: z.literal('word'), amount: z.string() }),
+    z.object({ by: z.literal('count'), amount: z.int() }),
+  ])
+  const job = filling(size, { state: { by: 'word', amount: '42' } })
+  await job.model({ by: 'count' })
+  expect(job.state()).toEqual({ by: 'count', amount: 42 })
+  await job.model({ by: 'word', amount: 'lots' })
+  await job.model({ by: 'count' })
+  expect([job.state(), job.field('amount').value]).toEqual([{ by: 'count' }, 'lots'])
+})
+
 test('the whole schema can be a union', async () => {
   const job = filling(pet)
   await job.model({ type: 'cat', lives: 9 })
