@@ -57,6 +57,8 @@ export function useResident<Kept extends Resident>(
   const lease = leases.get(key) ?? { ...create(), scope, users: 0 }
   leases.set(key, lease)
 
+  // A saved conversation has nothing to show until it is read, so its reading does not wait for the first paint.
+  useCommit(() => void (leases === shared && lease.resident.ready), [lease, leases])
   useEffect(() => {
     lease.users++
     clearTimeout(lease.timer)

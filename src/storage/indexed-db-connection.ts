@@ -3,7 +3,7 @@ import { AgentError, messageOf } from '../core/error.ts'
 import { damaged } from './failures.ts'
 
 export interface Connection {
-  /** Runs `work`, which may await only this store's requests, as one transaction. Resolves once it has committed. */
+  /** Runs `work`, which may await only this store's requests, as one transaction. A write resolves once it has committed. */
   transact<Result>(mode: IDBTransactionMode, work: (store: IDBObjectStore) => Promise<Result>): Promise<Result>
   close(): Promise<void>
 }
@@ -47,6 +47,8 @@ export function connect(name: string): Connection {
         const { transaction } = store
         // Or this tab would block another that deletes the database.
         transaction.db.onversionchange = () => transaction.db.close()
+        // A read has all that it came for before the transaction ends.
+        if (mode === 'readonly') return work(store)
         const committed = new Promise((resolve, reject) => {
           transaction.oncomplete = resolve
           transaction.onabort = () => reject(transaction.error)

@@ -91,10 +91,11 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
     })
 
   async function load(): Promise<void> {
+    // The engine comes second, since showing what was saved does not need it.
+    if (saving) await saving.load()
     // If the engine cannot be fetched, the first turn tries again and reports it.
     const fetching = Promise.allSettled([getEngine()])
-    if (saving) await saving.load()
-    else if (!getState().isLoaded) await fetching.then(() => set({ isLoaded: true }))
+    if (!getState().isLoaded) await fetching.then(() => set({ isLoaded: true }))
   }
 
   function whenLoaded<Result>(act: () => MaybePromise<Result>): MaybePromise<Result> {
