@@ -1,7 +1,8 @@
 import fc from 'fast-check'
 import { tool } from 'frontoffice/core'
 import { expect, test, vi } from 'vitest'
-import { booking, callsIn, createBrowser, done, FULL, pass, textsOf, useFakeClock } from './support.ts'
+import { callsOf, textsOf } from '../../support/bots.ts'
+import { booking, createBrowser, done, FULL, pass, useFakeClock } from './support.ts'
 
 useFakeClock()
 
@@ -110,9 +111,9 @@ async function simulate({ hasLocks, luck, steps }, actions) {
   expect(asked).toEqual(expect.arrayContaining([...safe, ...tabs.flatMap(({ sent }) => sent)]))
   expect(asked).toEqual([...new Set(asked)])
   expect(new Set(messages.map(({ id }) => id)).size).toBe(messages.length)
-  expect(callsIn(bot).filter(({ status }) => OPEN.includes(status))).toEqual([])
+  expect(callsOf(bot).filter(({ status }) => OPEN.includes(status))).toEqual([])
   expect(safeRuns).toEqual([...new Set(safeRuns)])
-  const deniedHavingRun = callsIn(bot).filter(({ id, result }) => safeRuns.includes(id) && result.startsWith('Not run'))
+  const deniedHavingRun = callsOf(bot).filter(({ id, result }) => safeRuns.includes(id) && result.startsWith('Not run'))
   expect(deniedHavingRun).toEqual([])
 }
 
@@ -124,11 +125,7 @@ test.each([
   (_, actions) =>
     fc.assert(
       fc.asyncProperty(scenarios, (scenario) => simulate(scenario, actions)),
-      {
-        seed: Number(process.env.SEED ?? 4),
-        numRuns: Number(process.env.RUNS ?? 30),
-        endOnFailure: !process.env.SHRINK,
-      },
+      { seed: Number(process.env.SEED ?? 4), numRuns: Number(process.env.RUNS ?? 30) },
     ),
   600_000,
 )

@@ -1,18 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import {
-  booking,
-  callsIn,
-  createBrowser,
-  done,
-  FULL,
-  KEY,
-  never,
-  PHOTO,
-  pass,
-  spyTool,
-  textsOf,
-  useFakeClock,
-} from './support.ts'
+import { callsOf, never, textsOf } from '../../support/bots.ts'
+import { booking, createBrowser, done, FULL, KEY, PHOTO, pass, spyTool, useFakeClock } from './support.ts'
 
 useFakeClock()
 
@@ -67,6 +55,25 @@ describe('the chat goes on, says that it is not saved, and catches up', () => {
     expect(textsOf((await browser.load()).bot)).toEqual(['Old', 'Noted.', 'New', 'Unsaved', 'Newer', 'Still going'])
   })
 
+  test('when another tab has run the call that this one waits to have approved', async () => {
+    const browser = createBrowser()
+    const { run, tools } = spyTool({ needsApproval: true })
+    const first = await browser.load([PAY], { tools })
+    first.bot.sendMessage('Pay')
+    await pass()
+    await done(first.bot.close())
+    const [left, right] = [await browser.load([], { tools }), await browser.load([''], { tools })]
+    right.breakWith(CLOSED)
+    left.bot.retry()
+    right.bot.approve('call_1')
+    await pass()
+    right.mend()
+    await pass(31_000)
+    expect(run).toHaveBeenCalledOnce()
+    expect(callsOf(left.bot)).toMatchObject([{ status: 'done' }])
+    expect(left.state().isWorking).toBe(false)
+  })
+
   test('when the store refuses every write for no reason', async () => {
     const tab = await createBrowser().load()
     tab.intercept = (method, call) => (method === 'append' ? false : call())
@@ -99,7 +106,7 @@ describe('the chat goes on, says that it is not saved, and catches up', () => {
     left.mend()
     await pass(31_000)
     expect(textsOf(left.bot)).toEqual(['Old', 'Noted.', 'Right', '', 'Left', 'Left reply'])
-    expect(callsIn(left.bot)).toMatchObject([{ status: 'cancelled' }])
+    expect(callsOf(left.bot)).toMatchObject([{ status: 'cancelled' }])
     expect(right.bot.serialize()).toEqual(left.bot.serialize())
     expect(right.state().status).toBe('idle')
   })
@@ -129,7 +136,7 @@ describe('a write that lands although it reports failure', () => {
     const { bot } = await browser.load([], options)
     expect(bot.store.getState()).toMatchObject({ status: 'idle', queued: [] })
     expect(textsOf(bot)).toEqual(['Pay', '', 'Paid up'])
-    expect(callsIn(bot)).toMatchObject([{ status: 'done' }])
+    expect(callsOf(bot)).toMatchObject([{ status: 'done' }])
     expect(bot.skill().getState()).toEqual({ name: 'Ada', guests: 2 })
     expect(run).toHaveBeenCalledOnce()
   })

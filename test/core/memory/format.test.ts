@@ -4,11 +4,11 @@ import { scriptedAdapter } from 'frontoffice/testing'
 import { createStore, setMany } from 'idb-keyval'
 import { expect, onTestFinished, test } from 'vitest'
 import * as z from 'zod'
-import { toolThat } from '../../support/bots.ts'
+import { callsOf, toolThat } from '../../support/bots.ts'
 import { expectAcceptable } from '../../support/requests.ts'
 // People's browsers hold data like this. If a change of the kit fails here, it needs a new format version, not a new sample.
 import sample from './format-1.json' with { type: 'json' }
-import { booking, callsIn, fieldsOf, KEY, survey } from './support.ts'
+import { booking, fieldsOf, KEY, survey } from './support.ts'
 
 const tools = {
   pay: toolThat(() => 'Paid.', { needsApproval: true }),
@@ -70,7 +70,7 @@ test.each([
   const [pay, pick, slow] = bot.getApprovals()
   await Promise.all([bot.approve(pay.callId), bot.answer(pick.callId, 'red'), bot.approve(slow.callId)])
   expect(await bot.retry()).toBe('A red card.')
-  expect(callsIn(bot).map(({ result }) => result)).toEqual(
+  expect(callsOf(bot).map(({ result }) => result)).toEqual(
     expect.arrayContaining(['Paid.', 'Picked red.', 'Done at last.']),
   )
   adapter.requests.forEach(expectAcceptable)

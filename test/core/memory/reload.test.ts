@@ -1,21 +1,8 @@
 import { defineSkill, inMemory } from 'frontoffice/core'
 import { describe, expect, test, vi } from 'vitest'
 import * as z from 'zod'
-import {
-  booking,
-  callsIn,
-  createBrowser,
-  done,
-  fieldsOf,
-  KEY,
-  never,
-  PHOTO,
-  pass,
-  spyTool,
-  survey,
-  textsOf,
-  useFakeClock,
-} from './support.ts'
+import { callsOf, never, textsOf } from '../../support/bots.ts'
+import { booking, createBrowser, done, fieldsOf, KEY, PHOTO, pass, spyTool, survey, useFakeClock } from './support.ts'
 
 useFakeClock()
 
@@ -131,7 +118,7 @@ describe('a reload', () => {
     before.crash()
 
     const after = await browser.load([{ calls: [{ name: 'pay', id: 'again' }] }], { tools })
-    expect(callsIn(after.bot)).toMatchObject([{ status: 'unknown' }])
+    expect(callsOf(after.bot)).toMatchObject([{ status: 'unknown' }])
     after.bot.retry()
     await pass()
     expect(after.bot.getApprovals()).toMatchObject([{ callId: 'again', awaits: 'repeat' }])

@@ -2,7 +2,8 @@ import { execFile } from 'node:child_process'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { describe, expect, test, vi } from 'vitest'
-import { createBrowser, done, FULL, pass, spyTool, textsOf, useFakeClock } from './support.ts'
+import { textsOf } from '../../support/bots.ts'
+import { createBrowser, done, FULL, pass, spyTool, useFakeClock } from './support.ts'
 
 describe('a server that makes a bot for each request', () => {
   useFakeClock()

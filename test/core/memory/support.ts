@@ -4,12 +4,12 @@ import { afterEach, beforeAll, beforeEach, vi } from 'vitest'
 import * as z from 'zod'
 import { backstageOf } from '../../../src/core/bot/bot.ts'
 import { viewOf } from '../../../src/core/form/view.ts'
+import { never } from '../../support/bots.ts'
 import { RED } from '../images/samples.ts'
 
 export const KEY = { scope: 'default', id: 'chat' }
 export const PHOTO = { imageBase64: RED.png.toString('base64'), imageDescription: 'A red card' }
 export const FULL = new AgentError('storage-full', 'The disk is full.')
-export const never = new Promise(() => {})
 
 export const booking = defineSkill({
   name: 'booking',
@@ -44,9 +44,6 @@ export async function done(promise) {
   if (!isSettled) throw new Error('It never settled.')
   return result.then(() => promise)
 }
-
-export const textsOf = (bot) => bot.store.getState().messages.map(({ text }) => text)
-export const callsIn = (bot) => bot.store.getState().messages.flatMap(({ toolCalls = [] }) => toolCalls)
 
 /** The controls of the active form, as `useSkill` gives them. */
 export function fieldsOf(bot) {

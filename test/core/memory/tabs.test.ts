@@ -1,17 +1,6 @@
 import { describe, expect, test } from 'vitest'
-import {
-  booking,
-  callsIn,
-  createBrowser,
-  done,
-  fieldsOf,
-  KEY,
-  never,
-  pass,
-  spyTool,
-  textsOf,
-  useFakeClock,
-} from './support.ts'
+import { callsOf, never, textsOf } from '../../support/bots.ts'
+import { booking, createBrowser, done, fieldsOf, KEY, pass, spyTool, useFakeClock } from './support.ts'
 
 useFakeClock()
 
@@ -175,7 +164,7 @@ describe('a runner that was only frozen', () => {
   test('corrects the guess that its tool’s outcome is unknown', async () => {
     const { tools } = spyTool({}, () => new Promise((resolve) => setTimeout(resolve, 5000, 'Paid.')))
     const follower = await freeze([PAY, 'Paid up'], { tools })
-    expect(callsIn(follower.bot)).toMatchObject([{ status: 'done' }])
+    expect(callsOf(follower.bot)).toMatchObject([{ status: 'done' }])
     expect(follower.state()).toMatchObject({ status: 'idle', messages: [{}, {}, { text: 'Paid up' }] })
   })
 })
