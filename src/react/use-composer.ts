@@ -3,6 +3,7 @@
 import { useStore } from 'zustand'
 import { type OutboxActions, type OutboxState, outboxOf, type Sender } from './outbox.ts'
 import { useDraft } from './use-bot.ts'
+import { useCanSend } from './use-can-send.ts'
 
 export interface UseComposerResult extends OutboxState, OutboxActions {
   text: string
@@ -16,5 +17,5 @@ export function useComposer(bot: Sender): UseComposerResult {
   const [text, setText] = useDraft(bot)
   const { store, ...actions } = outboxOf(bot)
   const state = useStore(store)
-  return { ...state, ...actions, text, setText, canSend: /\S/.test(text) || state.attachments.length > 0 }
+  return { ...state, ...actions, text, setText, canSend: useCanSend(bot) }
 }

@@ -47,7 +47,7 @@ export const TOURS = {
     await say(page, 'silence', 'running')
     await say(page, 'And one more thing', 'running')
     await page.getByText('Queued').waitFor()
-    await composer(page).fill('Typing on\nand on')
+    await composer(page).fill('Typing on and on, for longer than the line is wide on a phone')
     await look(page, 'queued')
     await button(page, 'Stop').click()
     await look(page, 'unsent')

@@ -61,6 +61,15 @@ describe('the keyboard', () => {
     expect(await focused(page)).toBe('Message')
   })
 
+  it('carries on at the end of a message that is edited', async () => {
+    const page = await site.open()
+    await say(page, 'Tea')
+    await button(page, 'Edit').press('Enter')
+    await page.keyboard.type(' please\n')
+    await page.getByText('Tea please').waitFor()
+    expect(await focused(page)).toBe('Message')
+  })
+
   it('stays up on a phone when Send is tapped', async () => {
     const page = await site.open({ hasTouch: true, isMobile: true })
     await composer(page).fill('Hello')

@@ -1,5 +1,5 @@
 'use client'
-import { memo, type ReactElement } from 'react'
+import type { ReactElement } from 'react'
 import { useStore } from 'zustand'
 import { outboxOf } from '../../react/outbox.ts'
 import { IconButton } from '../buttons.tsx'
@@ -12,7 +12,7 @@ import { Picture } from './picture.tsx'
 import { chatStrings } from './strings.ts'
 
 /** The images of the message being written, and why any was refused. */
-export const Attachments = /* @__PURE__ */ memo(function Attachments(): ReactElement {
+export function Attachments(): ReactElement {
   const { bot, refocus } = useChat()
   const strings = useStrings(chatStrings)
   const { store, detach, describe, dismiss } = outboxOf(bot)
@@ -63,4 +63,4 @@ export const Attachments = /* @__PURE__ */ memo(function Attachments(): ReactEle
       )}
     </>
   )
-})
+}

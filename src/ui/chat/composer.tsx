@@ -1,7 +1,7 @@
 'use client'
-import { type ClipboardEvent, type ComponentPropsWithoutRef, type MouseEvent, memo, type ReactElement } from 'react'
+import type { ClipboardEvent, ComponentPropsWithoutRef, MouseEvent, ReactElement } from 'react'
 import { outboxOf } from '../../react/outbox.ts'
-import { useComposer } from '../../react/use-composer.ts'
+import { useCanSend } from '../../react/use-can-send.ts'
 import { IconButton } from '../buttons.tsx'
 import { classes } from '../root.tsx'
 import { useStrings } from '../strings.ts'
@@ -16,12 +16,13 @@ async function send({ bot, thread }: Chat): Promise<void> {
   if (await outboxOf(bot).send()) thread.current?.scrollToEnd()
 }
 
-const Controls = /* @__PURE__ */ memo(function Controls({ canSend }: { canSend: boolean }): ReactElement {
+function Controls(): ReactElement {
   const chat = useChat()
   const { bot, allowImages, refocus } = chat
   const strings = useStrings(chatStrings)
   const isBusy = useChatState((now) => now.isLoaded && !isAtRest(now))
   const { attach } = outboxOf(bot)
+  const canSend = useCanSend(bot)
   const stops = isBusy && !canSend
 
   function press(event: MouseEvent, act: () => unknown): void {
@@ -54,21 +55,21 @@ const Controls = /* @__PURE__ */ memo(function Controls({ canSend }: { canSend: 
       />
     </>
   )
-})
+}
 
 /** Where the person writes. `children` go beside its buttons. */
 export function ChatComposer({ className, children, ...native }: ComponentPropsWithoutRef<'div'>): ReactElement {
   const chat = useChat()
   const strings = useStrings(chatStrings)
-  const { text, setText, canSend, attach } = useComposer(chat.bot)
+  const { bot, allowImages } = chat
 
   function paste(event: ClipboardEvent): void {
     const { files, types } = event.clipboardData
     // Office apps put a picture of the copied text beside it. A copied image has markup at most, a copied file a name.
     const isText = types.includes('text/plain') && types.includes('text/html')
-    if (!chat.allowImages || !files.length || isText) return
+    if (!allowImages || !files.length || isText) return
     event.preventDefault()
-    attach(files)
+    outboxOf(bot).attach(files)
   }
   return (
     <div {...native} className={classes('fo-composer', className)}>
@@ -78,14 +79,14 @@ export function ChatComposer({ className, children, ...native }: ComponentPropsW
           <TextBox
             aria-label={strings.message}
             placeholder={strings.messagePlaceholder}
-            value={text}
-            onChange={({ target }) => setText(target.value)}
+            store={bot.store}
+            onText={bot.setDraft}
             onEnter={() => send(chat)}
             onPaste={paste}
           />
           <div className="fo-composer-buttons">
             {children}
-            <Controls canSend={canSend} />
+            <Controls />
           </div>
         </div>
       </div>

@@ -1,4 +1,7 @@
-import type { ComponentPropsWithoutRef, KeyboardEvent, ReactElement } from 'react'
+'use client'
+import { type ComponentPropsWithoutRef, type KeyboardEvent, type ReactElement, useRef } from 'react'
+import type { ReadonlyStore } from '../../core/loop/conversation-state.ts'
+import { useCommit } from '../../react/lifetime.ts'
 
 const MOST_ROWS = 8
 
@@ -7,23 +10,49 @@ export const isComposing = ({ nativeEvent }: KeyboardEvent): boolean =>
   nativeEvent.isComposing || nativeEvent.keyCode === 229
 
 interface TextBoxProps extends ComponentPropsWithoutRef<'textarea'> {
-  value: string
+  /** Holds the text. The element follows it directly, so that a keystroke renders nothing. */
+  store: ReadonlyStore<{ draft: string }>
+  onText(text: string): void
   onEnter(): void
 }
 
-/** A textarea that grows with its text, by CSS alone. Shift+Enter starts a new line. */
-export const TextBox = ({ onEnter, ...native }: TextBoxProps): ReactElement => (
-  <textarea
-    className="fo-text-box"
-    dir={native.value ? 'auto' : undefined}
-    rows={native.value.split('\n', MOST_ROWS).length}
-    enterKeyHint="send"
-    {...native}
-    onKeyDown={(event) => {
-      native.onKeyDown?.(event)
-      if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return
-      event.preventDefault()
-      onEnter()
-    }}
-  />
-)
+/** A textarea that grows with its text and is never measured. Shift+Enter starts a new line. */
+export function TextBox({ store, onText, onEnter, ...native }: TextBoxProps): ReactElement {
+  const ref = useRef<HTMLTextAreaElement>(null)
+  useCommit(() => {
+    // What was typed into a server's page before it came alive.
+    if (ref.current?.value && !store.getState().draft) onText(ref.current.value)
+  }, [])
+  useCommit(() => {
+    const box = ref.current as HTMLTextAreaElement
+    let shown: string | undefined
+    function show({ draft }: { draft: string }): void {
+      if (draft === shown) return
+      shown = draft
+      if (box.value !== draft) box.value = draft
+      // For browsers without `field-sizing`.
+      const rows = draft.split('\n', MOST_ROWS).length
+      if (box.rows !== rows) box.rows = rows
+    }
+    show(store.getState())
+    return store.subscribe(show)
+  }, [store])
+
+  function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
+    native.onKeyDown?.(event)
+    if (event.key !== 'Enter' || event.shiftKey || isComposing(event)) return
+    event.preventDefault()
+    onEnter()
+  }
+  return (
+    <textarea
+      ref={ref}
+      className="fo-text-box"
+      rows={1}
+      enterKeyHint="send"
+      {...native}
+      onChange={({ target }) => onText(target.value)}
+      onKeyDown={onKeyDown}
+    />
+  )
+}

@@ -1,5 +1,6 @@
 'use client'
 import { type ReactElement, useState } from 'react'
+import { createStore, useStore } from 'zustand'
 import type { UserMessage } from '../../core/model/message.ts'
 import { reporting } from '../../react/reporting.ts'
 import { Button, IconButton } from '../buttons.tsx'
@@ -13,7 +14,8 @@ import { isComposing, TextBox } from './text-box.tsx'
 function Editor({ message, close }: { message: UserMessage; close(): void }): ReactElement {
   const { bot, thread, refocus } = useChat()
   const strings = useStrings(chatStrings)
-  const [text, setText] = useState(message.text)
+  const [store] = useState(() => createStore(() => ({ draft: message.text })))
+  const { draft: text } = useStore(store)
   const isEmpty = !text.trim() && !message.images?.length
   function save(): void {
     if (isEmpty) return
@@ -27,9 +29,8 @@ function Editor({ message, close }: { message: UserMessage; close(): void }): Re
       <TextBox
         autoFocus
         aria-label={strings.editedText}
-        value={text}
-        onFocus={({ target }) => text === message.text && target.setSelectionRange(text.length, text.length)}
-        onChange={({ target }) => setText(target.value)}
+        store={store}
+        onText={(draft) => store.setState({ draft })}
         onEnter={save}
         onKeyDown={(event) => {
           if (event.key !== 'Escape' || isComposing(event)) return

@@ -1,4 +1,4 @@
-import { act, render, screen, waitFor } from '@testing-library/react'
+import { act, render, renderHook, screen, waitFor } from '@testing-library/react'
 import userEvent from '@testing-library/user-event'
 import {
   AgentChat,
@@ -11,8 +11,10 @@ import {
   createBot,
   inMemory,
   StringsProvider,
+  useComposer,
 } from 'frontoffice'
 import { scriptedAdapter } from 'frontoffice/testing'
+import { Profiler } from 'react'
 import { hydrateRoot } from 'react-dom/client'
 import { renderToString } from 'react-dom/server'
 import { describe, expect, it, vi } from 'vitest'
@@ -50,16 +52,19 @@ describe('the parts', () => {
     expect(composer()).toHaveValue('Half a')
   })
 
-  it('hydrate without a warning', async () => {
+  it('hydrate without a warning, and keep what was typed before', async () => {
     const options = { adapter: scriptedAdapter(), youAre: 'a host', stateSchema: z.object({ town: z.string() }) }
     const chat = <AgentChat {...options} id="hydrated" memory={inMemory()} greeting="**Hi**" suggestions={['Menu']} />
     const container = document.body.appendChild(document.createElement('div'))
     container.innerHTML = renderToString(chat)
+    composer().value = 'Early'
     const logged = vi.spyOn(console, 'error')
     const onRecoverableError = vi.fn()
     const root = await act(async () => hydrateRoot(container, chat, { onRecoverableError }))
     await screen.findByRole('textbox', { name: /Town/ })
     expect([...onRecoverableError.mock.calls, ...logged.mock.calls]).toEqual([])
+    expect(composer()).toHaveValue('Early')
+    expect(button('Send')).toHaveAttribute('aria-disabled', 'false')
     act(() => root.unmount())
     logged.mockRestore()
   })
@@ -96,6 +101,23 @@ describe('rendering', () => {
     expect(rendered).toEqual(['One two'])
   })
 
+  it('does not happen at all for a keystroke after the first', async () => {
+    const onRender = vi.fn()
+    const bot = host()
+    render(
+      <Profiler id="chat" onRender={onRender}>
+        <ChatRoot bot={bot}>
+          <ChatComposer />
+        </ChatRoot>
+      </Profiler>,
+    )
+    await userEvent.type(composer(), 'T')
+    onRender.mockClear()
+    await userEvent.keyboard('yping')
+    expect(bot.store.getState().draft).toBe('Typing')
+    expect(onRender).not.toHaveBeenCalled()
+  })
+
   it('touches no row when the app renders again with the same inline options', () => {
     const { rendered, components } = countRows()
     const adapter = scriptedAdapter()
@@ -128,6 +150,23 @@ describe('rendering', () => {
     open()
     await reaches('idle')
     expect(thread().getByText('Hello')).toBe(bubble)
+  })
+})
+
+describe('useComposer', () => {
+  it('keeps the text beside a refused file, and then sends it', async () => {
+    const bot = host(['Hi'])
+    const { result } = renderHook(() => useComposer(bot))
+    expect(result.current.canSend).toBe(false)
+    act(() => result.current.setText('Hello'))
+    act(() => result.current.attach([new File([], 'empty.png')]))
+    await waitFor(() =>
+      expect(result.current.refusals).toMatchObject([{ name: 'empty.png', error: { code: 'invalid-image' } }]),
+    )
+    expect(result.current).toMatchObject({ text: 'Hello', attachments: [], canSend: true })
+    expect(await act(() => result.current.send())).toBe(true)
+    expect(result.current).toMatchObject({ text: '', refusals: [] })
+    expect(bot.store.getState().messages[0].text).toBe('Hello')
   })
 })
 
