@@ -8,8 +8,8 @@ export type Author = 'person' | 'model' | 'app'
 export interface Entry {
   value?: unknown
   by?: Author
-  /** What was given but is not committed: it is still being typed, being checked, or wrong. */
-  draft?: { raw: unknown; by: Author; isTyping?: boolean }
+  /** What was given but is not committed: it is still being typed, being checked, or wrong. `displaced` is the person's own. */
+  draft?: { raw: unknown; by: Author; isTyping?: boolean; displaced?: Entry['draft'] }
   /** The model's value, held back because the person has the field. `null` suggests clearing it. */
   suggestion?: unknown
   /** What undo brings back. */
@@ -97,7 +97,7 @@ export const toInput = (root: Field, entries: Entries): unknown =>
 /** Commits a value, keeping what it replaces for undo. */
 export function commit({ previous, suggestion, draft, ...replaced }: Entry = {}, value: unknown, by: Author): Entry {
   // A draft that somebody else's value pushes out can be had back. One that has just become the value is spent.
-  return by === 'model'
-    ? { value, by, previous: { ...replaced, draft } }
-    : { value, by, suggestion: isSame(suggestion, value ?? null) ? undefined : suggestion, previous: replaced }
+  if (by === 'model') return { value, by, previous: { ...replaced, draft } }
+  const stillSuggested = isSame(suggestion, value ?? null) ? undefined : suggestion
+  return { value, by, suggestion: stillSuggested, previous: { ...replaced, draft: draft?.displaced } }
 }

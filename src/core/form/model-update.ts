@@ -50,6 +50,8 @@ export async function applyModelUpdate(
   const trial = { ...form.record().entries }
   for (const change of changes) {
     const { path, field, problems } = change
+    // Models send empty text for what they do not know, which must not wipe what the form does know.
+    if (typeof change.raw === 'string' && change.value === undefined) continue
     if (field.isPrivate) {
       // Models list every field they know of, with null for those they cannot fill.
       if (change.value !== undefined)

@@ -65,10 +65,12 @@ export function withoutTransient(root: Field, entries: Entries): Entries {
 
   function censor(field: Field, path: string): void {
     const strip = (value: unknown): unknown => without('isTransient', field, value)
+    const cleanDraft = (draft: Entry['draft']): Entry['draft'] =>
+      draft && { ...draft, raw: strip(draft.raw), displaced: cleanDraft(draft.displaced) }
     const clean = ({ draft, previous, by, ...values }: Entry): Entry => ({
       ...mapValues(values, strip),
       by,
-      draft: draft && { ...draft, raw: strip(draft.raw) },
+      draft: cleanDraft(draft),
       previous: previous && clean(previous),
     })
     const entry = kept[path]

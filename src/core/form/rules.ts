@@ -67,10 +67,11 @@ function rulesFor(form: Form, schema: Schema, last?: FormRules): FormRules {
       const { entries } = form.record()
       const given = rules.toEntries(partial, entries)
       form.write(
-        mapValues(given, ({ value = null, draft }, path) => ({
-          ...entries[path],
-          draft: draft ?? { raw: value, by: 'app' },
-        })),
+        mapValues(given, ({ value = null, draft }, path) => {
+          const old = entries[path]?.draft
+          const displaced = old?.by === 'person' ? old : old?.displaced
+          return { ...entries[path], draft: { raw: draft ? draft.raw : value, by: 'app', displaced } }
+        }),
       )
       return andThen(check(), (verdict) =>
         refuse([...new Set(Object.keys(given).flatMap(verdict.objectionsTo))], 'These values were kept as drafts.'),

@@ -148,8 +148,9 @@ export function watchWindow(
     else if (!following) update()
   }
 
-  const sizes = new ResizeObserver(update)
-  for (const element of [scroller, box, footer]) sizes.observe(element)
+  // jsdom, in which apps test their own pages, has no layout and so no such observer.
+  const sizes = 'ResizeObserver' in globalThis ? new ResizeObserver(update) : undefined
+  for (const element of [scroller, box, footer]) sizes?.observe(element)
   // Scrolling before the frame starts, rather than during it, saves a second frame for the scroll event.
   const changes = new MutationObserver(() => {
     if (!following) return
@@ -170,7 +171,7 @@ export function watchWindow(
     },
     scrollToEnd: () => follow(true),
     disconnect() {
-      sizes.disconnect()
+      sizes?.disconnect()
       changes.disconnect()
       scroller.removeEventListener('scroll', onScroll)
     },

@@ -132,3 +132,21 @@ test('regenerating takes back the last turn’s values before the model answers 
   await job.bot.regenerate()
   expect([job.state(), job.field('name').setBy]).toEqual([{ name: 'Bo', age: 2 }, 'person'])
 })
+
+test('blank text from the model leaves a value alone, and null clears it', async () => {
+  const job = filling(person)
+  job.type('name', 'Bo')
+  await job.model({ name: ' ', age: 40 })
+  expect(job.state()).toEqual({ name: 'Bo', age: 40 })
+  await job.model({ name: null })
+  expect(job.state()).toEqual({ age: 40 })
+})
+
+test('text that the app writes over while it is being typed comes back with undo', async () => {
+  const job = filling(person)
+  job.field('name').onChange('Half a na')
+  await job.bot.skill().updateState({ name: 'Ada' })
+  expect(job.field('name').value).toBe('Ada')
+  job.field('name').undo()
+  expect(job.field('name').value).toBe('Half a na')
+})
