@@ -84,7 +84,7 @@ export async function runCalls(
       },
       spend: (usage) => store.set({ usage: addUsage(store.getState().usage, usage) }),
     }
-    const context = (answer?: unknown): never => ({ ...agent.contextFor(skill), ...delegating, answer }) as never
+    const context = (answer?: unknown): never => ({ answer, ...agent.contextFor(skill), ...delegating }) as never
 
     let awaits = awaited
     if (answerSchema) awaits = 'answer'

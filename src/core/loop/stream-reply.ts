@@ -40,7 +40,7 @@ export async function streamReply(
   { agent, store, signal }: Turn,
   { request, trace }: PreparedRequest,
 ): Promise<Response> {
-  const start = { id: createId(), role: 'assistant', createdAt: Date.now() } as const
+  const [replyId, createdAt] = [createId(), Date.now()]
   const tools = agent.toolsFor(trace.skill)
   const fragments = new Map<string, { name: string; json: string }>()
   const unreadable = new Map<string, unknown>()
@@ -75,7 +75,9 @@ export async function streamReply(
     )
     const say = [...new Set(sayings)].filter((saying) => saying && !text.includes(saying)).join('\n\n')
     return {
-      ...start,
+      id: replyId,
+      role: 'assistant',
+      createdAt,
       text: say && text.trim() ? `${text}\n\n${say}` : say || text,
       ...(reasoning && { reasoning }),
       ...(calls.length > 0 && { toolCalls: calls }),

@@ -93,14 +93,26 @@ function draftOf(messages: Message[], { cut, cutAt }: Window, options: WindowOpt
   return draft
 }
 
+const setups = new WeakMap<Brief['tools'], Pick<Brief, 'system' | 'model'> & Pick<Cut, 'setup'>>()
+
+/** An agent that offers the same array of tools again is spared the reading of them all. */
+function setupOf({ system, tools, model }: Brief): string {
+  const known = setups.get(tools)
+  if (known?.system === system && known.model === model) return known.setup
+  const setup = fingerprint(JSON.stringify({ system, tools, model }))
+  setups.set(tools, { system, model, setup })
+  return setup
+}
+
 /** A pure function of the transcript: the same messages give the same request after a reload, or on a server. */
 export function prepareRequest(
   messages: Message[],
-  { facts, skill, ...setup }: Brief,
+  brief: Brief,
   options: WindowOptions,
   maxChars: number,
 ): PreparedRequest {
-  const { cut, cutAt } = chooseWindow(messages, fingerprint(JSON.stringify(setup)), options, maxChars)
+  const { system, tools, model, facts, skill } = brief
+  const { cut, cutAt } = chooseWindow(messages, setupOf(brief), options, maxChars)
   const { told, size, sent: written } = draftOf(messages, { cut, cutAt }, options)
   const sent = written.slice()
 
@@ -112,7 +124,7 @@ export function prepareRequest(
     sent.unshift({ role: 'user', text: cut.from ? '(Earlier messages are left out.)' : '(The conversation begins.)' })
 
   return {
-    request: { ...setup, messages: sent },
+    request: { system, tools, messages: sent, ...(model && { model }) },
     trace: { skill, facts: news, cut: cutAt === messages.length ? cut : undefined },
     size,
   }

@@ -75,6 +75,7 @@ function roleOf(office: OfficeSettings, desk: Desk): Role {
 
 /** A manager or a worker as the loop sees it. All that sets a manager apart is that some of its tools are workers. */
 export function createOfficeAgent(desk: Desk): Agent {
+  const facts = { Today: today() }
   let known: Role | undefined
   function role(): Role {
     if (known?.office !== desk.settings()) known = roleOf(desk.settings(), desk)
@@ -86,7 +87,7 @@ export function createOfficeAgent(desk: Desk): Agent {
     settings: () => role().settings,
     brief() {
       desk.checkBudget()
-      return { ...role().setup, facts: { Today: today() } }
+      return { facts, ...role().setup }
     },
     contextFor: () => ({ state: {}, context: desk.settings().context as AppContext }),
   }
