@@ -103,10 +103,9 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
     const [before, state, { summary }] = [shown, getState(), run]
     run.summary = summarize(state)
     shown = state
-    if (before.isWorking && !state.isWorking) {
-      ending = run.summary
-      run.isOnDuty = false
-    }
+    // A purge leaves no summary, and then the last one stands.
+    if (before.isWorking && (!state.isWorking || !run.summary)) ending = run.summary ?? summary ?? ending
+    if (!state.isWorking) run.isOnDuty = false
     if (run.summary !== summary || state.approvals !== before.approvals || state.saveError !== before.saveError)
       didChange(run, summary)
     // In a chat, a message that was on its way when all was deleted starts afresh. An assignment goes with the rest.
@@ -141,10 +140,13 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
     },
     async drive(assignment) {
       if (run.summary?.status === 'complete') return run.summary
+      const { stopId } = getState()
       const turn = run.summary ? conversation.resume(() => supervisor.willResume(run)) : begin(assignment)
       await turn.catch(() => {})
-      // Another tab's Stop halts the turn first, and says why afterwards.
-      return run.summary?.status === 'stopped' ? run.summary : (ending as AgentRun)
+      const ended = ending as AgentRun
+      if (ended.status !== 'interrupted' && !isUnderWay(ended.status)) return ended
+      // The turn ended from outside: by Stop in any tab, or else by closing, a purge or another tab's taking over.
+      return { ...ended, status: getState().stopId === stopId ? 'interrupted' : 'stopped' }
     },
     close() {
       conversation.leave()

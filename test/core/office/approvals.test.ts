@@ -80,6 +80,14 @@ describe('approvals', () => {
     expect([office.getApprovals(), await office.approve(callId), paid]).toEqual([[], false, []])
   })
 
+  it('leave a task interrupted when its office closes', async () => {
+    const office = officeOf(agent('Boss'), [cashier()])
+    const running = office.callWorker('Cashier', { task: 'rent' })
+    await waiting(office, 1)
+    await office.close()
+    expect([(await running).status, office.getApprovals()]).toEqual(['interrupted', []])
+  })
+
   it('outlast the page, and deciding one carries its task on', async () => {
     const [memory, paid] = [inMemory(), []]
     const open = () => officeOf(agent('Boss', thenAnswer(delegating(['cashier', 'rent']))), [cashier(paid)], { memory })

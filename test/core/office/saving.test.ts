@@ -91,6 +91,19 @@ describe('memory', () => {
     expect(office.store.getState().saveError.message).toBe('Disk full')
   })
 
+  it('that is purged as a task begins ends that task too', async () => {
+    const [memory, held, manager] = [inMemory(), gate(), boss()]
+    const load = vi.fn((key) => held.promise.then(() => memory.load(key)))
+    const office = officeOf(manager, team(), { memory: { ...memory, load } })
+    const running = office.executeTask(TASK)
+    await eventually(() => expect(load).toHaveBeenCalled())
+    await memory.purge('default')
+    held.open()
+    expect((await running).status).toBe('interrupted')
+    await office.close()
+    expect([requestsOf(manager), await memory.queryConversations()]).toEqual([[], []])
+  })
+
   it('that is purged ends the tasks in it, and none of them comes back', async () => {
     const memory = inMemory()
     const office = officeOf(boss(), team([{ text: 'Private', until: never }]), { memory })
