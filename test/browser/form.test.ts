@@ -191,3 +191,20 @@ test('nothing moves for those who ask for reduced motion', async () => {
       .evaluateAll((all) => all.some((own) => getComputedStyle(own).transitionDuration !== '0s'))
   expect([await moving('no-preference'), await moving('reduce')]).toEqual([true, false])
 })
+
+test('the form scrolls to what the model fills, unless the person is in it', async () => {
+  const page = await site.open({ viewport: { width: 500, height: 500 } })
+  const isInSight = (label) =>
+    page.getByLabel(label, { exact: true }).evaluate((input) => {
+      const { top, bottom } = input.getBoundingClientRect()
+      return top >= 0 && bottom <= innerHeight
+    })
+  expect(await isInSight('Notes')).toBe(false)
+  await fill(page, { notes: 'A late train' })
+  await expect.poll(() => isInSight('Notes')).toBe(true)
+
+  await page.getByLabel('Notes', { exact: true }).focus()
+  await fill(page, { name: 'Ada' })
+  await expect.poll(() => page.getByLabel('Your name').inputValue()).toBe('Ada')
+  expect(await isInSight('Notes')).toBe(true)
+})

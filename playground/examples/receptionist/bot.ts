@@ -20,7 +20,7 @@ const tools: BotTools<undefined> = (tool) => ({
       to: z.enum(['booking', 'jokes', 'profile']),
     }),
     async run({ to }, { bot }) {
-      await bot.setSkill<unknown>(desks[to])
+      await bot.setSkill(desks[to])
       return `You are now at the ${to} desk.`
     },
   }),

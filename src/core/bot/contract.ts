@@ -187,9 +187,9 @@ export interface Bot<State = PlainRecord> {
   updateState(partial: StatePatch<State>): Promise<void>
   getUsage(): Required<Usage>
   /** Takes effect at the next request. With `respond`, the new skill speaks first. */
-  setSkill<SkillState>(
-    definition: Skill<SkillState>,
-    options?: { state?: StatePatch<NoInfer<SkillState>>; respond?: boolean },
+  setSkill<Next extends Skill>(
+    definition: Next,
+    options?: { state?: Next extends Skill<infer Values> ? StatePatch<Values> : never; respond?: boolean },
   ): Promise<void>
   /** Default: the active skill, or else the bot's own form. */
   skill<SkillState = PlainRecord>(definition?: Skill<SkillState>): SkillInstance<SkillState>

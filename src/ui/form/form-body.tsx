@@ -9,6 +9,7 @@ import { FormField } from './field.tsx'
 import { Group } from './group.tsx'
 import { Progress } from './progress.tsx'
 import { type FieldComponents, Scope, useFormStrings } from './scope.ts'
+import { useFollowModel } from './use-follow-model.ts'
 
 const never = (): (() => void) => () => {}
 
@@ -46,6 +47,7 @@ export function FormBody({ form, components }: { form: LiveForm; components?: Fi
   const [attempts, setAttempts] = useState(0)
   const problem = submitError ? strings.submitFailed(submitError.message) : form.errors['']
 
+  useFollowModel(element, form)
   useEffect(() => {
     if (!attempts) return
     const invalid = element.current?.querySelector('[data-state="invalid"]')
