@@ -1,0 +1,102 @@
+// Times the core's features in Node, each at a usual size and at ten times that, with a model that answers at once.
+import { setImmediate as nextTask } from 'node:timers/promises'
+import * as z from 'zod'
+import { createBot, defineSkill, inMemory } from '../../dist/core.js'
+
+const RUNS = 7
+const FINISH = { type: 'finish', reason: 'stop' }
+
+const range = (count, make) => Array.from({ length: count }, (_, index) => make(index))
+const history = (count) =>
+  range(count, (index) => ({ role: index % 2 ? 'assistant' : 'user', text: 'word '.repeat(100) }))
+const skillOf = (shape) =>
+  defineSkill({ name: 'job', yourJobIfYouChooseToAcceptItIs: 'to fill a form', stateSchema: z.object(shape) })
+
+/** Sends four characters an event, and yields to timers now and then, as a connection does. */
+async function* pieces(text, toEvent) {
+  for (let at = 0; at < text.length; at += 4) {
+    if (at % 400 === 0) await nextTask()
+    yield toEvent(text.slice(at, at + 4))
+  }
+  yield FINISH
+}
+const saying = (text) => pieces(text, (piece) => ({ type: 'text', text: piece }))
+const calling = (name, input) => pieces(JSON.stringify(input), (json) => ({ type: 'tool-call', id: 'a', name, json }))
+
+function botOn(responses, options) {
+  const adapter = { stream: () => responses.shift() ?? saying('Ok') }
+  return createBot({ adapter, youAre: 'a helper', ...options })
+}
+
+const turnOf = (bot) => () => bot.sendMessage('Go')
+
+async function warmTurnOf(bot) {
+  await bot.sendMessage('First')
+  return turnOf(bot)
+}
+
+/** Each prepares, and returns what is timed. */
+const cases = [
+  ['a reply, characters', 8000, (size) => turnOf(botOn([saying('x'.repeat(size))]))],
+  [
+    "a tool's argument, characters",
+    100_000,
+    (size) =>
+      turnOf(
+        botOn([calling('keep', { text: 'x'.repeat(size) })], { tools: { keep: { description: 'Keeps', run() {} } } }),
+      ),
+  ],
+  [
+    "a field's value, characters",
+    100_000,
+    (size) =>
+      turnOf(
+        botOn([calling('update_state', { values: { text: 'x'.repeat(size) }, say: 'Ok' })], {
+          skill: skillOf({ text: z.string() }),
+        }),
+      ),
+  ],
+  [
+    'filling a form, fields',
+    200,
+    (size) => {
+      const keyed = (value) => Object.fromEntries(range(size, (index) => [`field${index}`, value]))
+      return turnOf(
+        botOn([calling('update_state', { values: keyed('yes'), say: 'Ok' })], { skill: skillOf(keyed(z.string())) }),
+      )
+    },
+  ],
+  ['a turn, earlier messages', 10_000, (size) => warmTurnOf(botOn([], { initialMessages: history(size) }))],
+  [
+    'a saved turn, earlier messages',
+    1000,
+    (size) => warmTurnOf(botOn([], { initialMessages: history(size), memory: inMemory() })),
+  ],
+  [
+    'a snapshot and back, messages',
+    1000,
+    (size) => {
+      const bot = botOn([], { initialMessages: history(size) })
+      return () => bot.unserialize(bot.serialize())
+    },
+  ],
+]
+
+async function median(prepare, size) {
+  const times = []
+  for (let run = 0; run < RUNS; run++) {
+    const work = await prepare(size)
+    const start = performance.now()
+    await work()
+    times.push(performance.now() - start)
+  }
+  return times.sort((a, b) => a - b)[RUNS >> 1]
+}
+
+const table = {}
+for (const [name, size, prepare] of cases) {
+  await median(prepare, size)
+  const [usual, large] = [await median(prepare, size), await median(prepare, size * 10)]
+  table[name] = { size, ms: +usual.toFixed(2), 'ms at 10x': +large.toFixed(2), growth: +(large / usual).toFixed(1) }
+}
+console.table(table)

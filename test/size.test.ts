@@ -1,0 +1,43 @@
+// Byte budgets, minified and gzipped, without React. docs/performance.md says how they compare with other kits.
+import { basename } from 'node:path'
+import { gzipSync } from 'node:zlib'
+import { build } from 'esbuild'
+import { expect, it } from 'vitest'
+import { projectRoot } from './support/commands.ts'
+
+async function sizeOf(names) {
+  const { metafile, outputFiles } = await build({
+    stdin: { contents: `export { ${names} } from './src/index.ts'`, resolveDir: projectRoot },
+    outdir: 'unwritten',
+    write: false,
+    bundle: true,
+    minify: true,
+    splitting: true,
+    metafile: true,
+    format: 'esm',
+    external: ['react', 'react-dom'],
+    define: { 'process.env.NODE_ENV': '"production"' },
+  })
+  const bytes = new Map(
+    outputFiles.map(({ path, contents }) => [basename(path), gzipSync(contents, { level: 9 }).length]),
+  )
+  const sum = (files) => [...files].reduce((total, file) => total + bytes.get(basename(file)), 0)
+  const eager = new Set(['unwritten/stdin.js'])
+  for (const file of eager)
+    for (const { kind, external, path } of metafile.outputs[file].imports)
+      if (kind === 'import-statement' && !external) eager.add(path)
+  const packages = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))
+  return { eager: sum(eager), total: sum(bytes.keys()), packages: packages.join() }
+}
+
+it('useBot with proxyAdapter stays within its budget', async () => {
+  expect((await sizeOf('useBot, proxyAdapter')).eager).toBeLessThanOrEqual(14_500)
+})
+
+it('AgentChat stays within its budgets, and ships neither zod nor an SDK', async () => {
+  const { eager, total, packages } = await sizeOf('AgentChat')
+  expect(eager).toBeLessThanOrEqual(27_000)
+  expect(total).toBeLessThanOrEqual(99_000)
+  expect(packages).toContain('node_modules/zustand/')
+  expect(packages).not.toMatch(/node_modules\/(zod|openai|@anthropic-ai|p-queue)\//)
+})
