@@ -20,7 +20,7 @@ export type Visit = z.infer<typeof visit>
 const diaryOf = (bot: Bot): Visit[] =>
   (bot.getState().diary ?? []) as Visit[]
 
-export const appointments = defineSkill({
+const appointments = defineSkill({
   name: 'appointments',
   yourJobIfYouChooseToAcceptItIs:
     'to book and cancel check-ups',

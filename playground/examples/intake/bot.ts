@@ -1,7 +1,7 @@
 import { defineSkill } from 'frontoffice/core'
 import * as z from 'zod'
 
-export const intake = defineSkill({
+const intake = defineSkill({
   name: 'intake',
   yourJobIfYouChooseToAcceptItIs: 'to check a patient in',
   weAreDoneWhen: 'the patient has confirmed the details',

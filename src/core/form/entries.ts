@@ -29,7 +29,7 @@ export interface Slot {
 
 export const valueIn = (entries: Entries, path: string, field: Field): unknown => entries[path]?.value ?? field.default
 
-export const fieldsIn = (entries: Entries, path: string, group: Field): Field[] =>
+const fieldsIn = (entries: Entries, path: string, group: Field): Field[] =>
   fieldsOf(group, (tag) => valueIn(entries, pathTo(path, tag.key), tag))
 
 /** An optional group counts only once something in it is filled. Its fields' defaults alone do not bring it about. */
