@@ -4,7 +4,7 @@ import { useEffect, useMemo } from 'react'
 import { useStore } from 'zustand'
 import { backstageOf } from '../core/bot/bot.ts'
 import type { Bot, Skill } from '../core/bot/contract.ts'
-import { type AgentError, toAgentError } from '../core/error.ts'
+import { AgentError, toAgentError } from '../core/error.ts'
 import { installSchemaSupport } from '../core/form/rules.ts'
 import type { PlainRecord } from '../core/plain-data.ts'
 import { type LiveForm, useFormView } from './use-live-form.ts'
@@ -18,8 +18,13 @@ export interface UseSkillResult<State = PlainRecord> extends LiveForm<State> {
 /** A bot of any state. */
 export type AnyBot = Pick<Bot, 'store' | 'ready' | 'skill' | 'updateState'>
 
-/** With `isQuiet`, for a view that shows the form's failures in the form, they do not become the bot's `error`. */
-export function useSkillForm(bot: AnyBot, definition: Skill | undefined, isQuiet: boolean): UseSkillResult {
+/** The form shows these itself, at its fields or as `submitError`. */
+const isShownInForm = (thrown: unknown): boolean =>
+  thrown instanceof AgentError && (thrown.code === 'invalid-state' || thrown.code === 'on-done-failed')
+
+/** A skill's live form, active or not. Default: the active skill's, or else the bot's own. */
+export function useSkill<State = PlainRecord>(bot: AnyBot, definition?: Skill<State>): UseSkillResult<State>
+export function useSkill(bot: AnyBot, definition?: Skill): UseSkillResult {
   installSchemaSupport()
   const { repertoire, report } = backstageOf(bot)
   const activeName = useStore(bot.store, () => repertoire.active()?.name)
@@ -37,8 +42,9 @@ export function useSkillForm(bot: AnyBot, definition: Skill | undefined, isQuiet
           return true
         },
         (thrown) => {
+          if (isShownInForm(thrown)) return false
           failure = toAgentError(thrown, 'invalid-state')
-          if (!isQuiet) report(failure)
+          report(failure)
           return false
         },
       )
@@ -46,11 +52,7 @@ export function useSkillForm(bot: AnyBot, definition: Skill | undefined, isQuiet
       updateState: (partial: PlainRecord) => attempt((form === job ? instance : bot).updateState(partial as never)),
       submit: () => attempt(instance.submit()),
     }
-  }, [bot, instance, form, job, report, isQuiet])
+  }, [bot, instance, form, job, report])
 
   return { ...useFormView(form, job), ...actions, name, isActive: name === activeName }
 }
-
-/** A skill's live form, active or not. Default: the active skill's, or else the bot's own. */
-export const useSkill = <State = PlainRecord>(bot: AnyBot, definition?: Skill<State>): UseSkillResult<State> =>
-  useSkillForm(bot, definition, false) as unknown as UseSkillResult<State>

@@ -44,10 +44,25 @@ test('it follows the active skill, or the one that it is given', async () => {
   ])
 })
 
-test('a failed action sets the bot’s error, and the next success clears it', async () => {
+test('what the form shows itself is not the bot’s error', async () => {
+  const { bot } = scriptedBot([], { skill: skillOf(schema, { onDone: () => Promise.reject(new Error('Full')) }) })
+  const { result } = renderHook(() => useSkill(bot))
+  const refused = async (action) => {
+    expect(await act(action)).toBe(false)
+    expect(bot.store.getState()).toMatchObject({ status: 'idle', error: undefined })
+    return result.current
+  }
+  expect((await refused(result.current.submit)).errors.name).toBe('This is still needed.')
+  expect((await refused(() => result.current.updateState({ name: 'Ada', age: 'old' }))).errors).toHaveProperty('age')
+  await act(() => result.current.updateState({ age: 3 }))
+  expect((await refused(result.current.submit)).submitError.message).toBe('Full')
+})
+
+test('a failure that no field can show sets the bot’s error, and the next success clears it', async () => {
   const { bot } = filling(schema)
   const { result } = renderHook(() => useSkill(bot))
-  expect([await act(() => result.current.submit()), bot.store.getState().error.code]).toEqual([false, 'invalid-state'])
+  expect(await act(() => result.current.updateState({ nmae: 'Ada' }))).toBe(false)
+  expect(bot.store.getState().error.message).toContain('nmae')
   await act(() => result.current.updateState({ name: 'Ada' }))
   expect(bot.store.getState().error).toBeUndefined()
 })

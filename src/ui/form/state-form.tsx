@@ -4,7 +4,7 @@ import type { Skill } from '../../core/bot/contract.ts'
 import type { Schema } from '../../core/model/schema.ts'
 import { type UseFormOptions, useForm } from '../../react/use-form.ts'
 import type { LiveForm } from '../../react/use-live-form.ts'
-import { type AnyBot, useSkillForm } from '../../react/use-skill.ts'
+import { type AnyBot, type UseSkillResult, useSkill } from '../../react/use-skill.ts'
 import { classes, Root, type RootProps } from '../root.tsx'
 import { FormBody } from './form-body.tsx'
 import type { FieldComponents } from './scope.ts'
@@ -27,7 +27,7 @@ interface OfBot {
 export type StateFormProps<S extends Schema = Schema> = Look & (OfBot | UseFormOptions<S>)
 
 function BotForm({ bot, skill, fields }: OfBot & Look): ReactElement {
-  const form = useSkillForm(bot, skill, true)
+  const form = useSkill(bot, skill) as UseSkillResult
   return <FormBody key={form.name} form={form} components={fields} />
 }
 
