@@ -2,6 +2,7 @@
 import type { ComponentPropsWithoutRef, ReactElement } from 'react'
 import { Announcer } from './announcer.tsx'
 import { type Strings, StringsProvider } from './strings.ts'
+import { useDoubleClickGuard } from './use-double-click-guard.ts'
 
 export interface RootProps extends ComponentPropsWithoutRef<'div'> {
   /** Default: the `data-theme` of an ancestor, or else the system's. */
@@ -15,7 +16,7 @@ export const classes = (...names: (string | undefined)[]): string => names.filte
 /** The outermost element of a standalone component: its theme, strings and live region. Roots can nest. */
 export function Root({ theme, strings, className, children, ...native }: RootProps): ReactElement {
   return (
-    <div data-theme={theme} {...native} className={classes('fo-root', className)}>
+    <div data-theme={theme} {...useDoubleClickGuard()} {...native} className={classes('fo-root', className)}>
       <StringsProvider strings={strings}>
         <Announcer>{children}</Announcer>
       </StringsProvider>

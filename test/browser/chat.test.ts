@@ -47,6 +47,38 @@ describe('the thread', () => {
   })
 })
 
+describe('a double click', () => {
+  /** As slow as a hand, so that the page has changed under the second click. */
+  async function doubleClick(page, target, hasChanged, next) {
+    await target.click()
+    await hasChanged()
+    await next?.hover()
+    await page.mouse.down({ clickCount: 2 })
+    await page.mouse.up({ clickCount: 2 })
+  }
+
+  it('approves one call, and not the next that comes under the pointer', async () => {
+    const page = await site.open()
+    await say(page, 'twice', 'awaiting-approval')
+    const approve = button(page, 'Approve')
+    await doubleClick(page, approve.first(), () => expect.poll(() => approve.count()).toBe(1), approve)
+    await button(page, 'Deny').click()
+    await statusIs(page, 'idle')
+    const calls = await page.evaluate(() => window.bot.store.getState().messages[1].toolCalls)
+    expect(calls.map(({ status }) => status)).toEqual(['done', 'denied'])
+  })
+
+  it('selects nothing where a button was, and still selects a word of a reply', async () => {
+    const page = await site.open()
+    const selected = () => page.evaluate(() => getSelection().toString())
+    const reply = page.getByText('Which would suit you?', { exact: true })
+    await doubleClick(page, button(page, 'hello'), () => reply.waitFor(), reply)
+    expect(await selected()).toBe('')
+    await reply.dblclick({ position: { x: 10, y: 10 } })
+    expect(await selected()).toBe('Which')
+  })
+})
+
 describe('the keyboard', () => {
   it('goes from one approval to the next, and then to the composer', async () => {
     const page = await site.open()

@@ -1,5 +1,5 @@
 'use client'
-import type { ClipboardEvent, ComponentPropsWithoutRef, MouseEvent, ReactElement } from 'react'
+import type { ClipboardEvent, ComponentPropsWithoutRef, ReactElement } from 'react'
 import { outboxOf } from '../../react/outbox.ts'
 import { useCanSend } from '../../react/use-can-send.ts'
 import { IconButton } from '../buttons.tsx'
@@ -25,9 +25,7 @@ function Controls(): ReactElement {
   const canSend = useCanSend(bot)
   const stops = isBusy && !canSend
 
-  function press(event: MouseEvent, act: () => unknown): void {
-    // The second half of a double click would land on the button that took the first one's place.
-    if (event.detail > 1 && stops) return
+  function press(act: () => unknown): void {
     refocus()
     act()
   }
@@ -40,7 +38,7 @@ function Controls(): ReactElement {
         </>
       )}
       {isBusy && canSend && (
-        <IconButton d={SQUARE} data-action="stop" label={strings.stop} onClick={(event) => press(event, bot.stop)} />
+        <IconButton d={SQUARE} data-action="stop" label={strings.stop} onClick={() => press(bot.stop)} />
       )}
       {/* One element for both, so that it keeps the focus when a turn ends. */}
       <IconButton
@@ -51,7 +49,7 @@ function Controls(): ReactElement {
         aria-disabled={!isBusy && !canSend}
         // The text keeps the focus, and a phone its keyboard.
         onMouseDown={(event) => event.preventDefault()}
-        onClick={(event) => press(event, stops ? bot.stop : () => send(chat))}
+        onClick={() => press(stops ? bot.stop : () => send(chat))}
       />
     </>
   )
