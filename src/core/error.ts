@@ -54,8 +54,15 @@ export class AgentError extends Error {
   }
 }
 
-export const messageOf = (thrown: unknown): string =>
-  (thrown as Error | undefined)?.message || (typeof thrown === 'object' ? JSON.stringify(thrown) : String(thrown))
+/** Anything can be thrown, and this never throws in turn. */
+export function messageOf(thrown: unknown): string {
+  const said = (thrown as Error | undefined)?.message || thrown
+  try {
+    return typeof said === 'object' && !(said instanceof Error) ? JSON.stringify(said) : String(said)
+  } catch {
+    return 'Something went wrong.'
+  }
+}
 
 /** Leaves an `AgentError` as it is, and gives anything else the `code`. */
 export const toAgentError = (thrown: unknown, code: AgentErrorCode): AgentError =>

@@ -1,32 +1,20 @@
 import { messageOf, toAgentError } from '../error.ts'
-import type { ImageInput } from '../images/image.ts'
-import { prepareImage } from '../images/prepare-image.ts'
 import { type AssistantMessage, callsOf, isOpen, type ToolCall, taskIndexOf } from '../model/message.ts'
 import { parse } from '../model/schema.ts'
 import { addUsage } from '../model/usage.ts'
-import { canonical, fingerprint, isRecord } from '../plain-data.ts'
+import { canonical, fingerprint } from '../plain-data.ts'
 import { unlessAborted, until } from '../waiting.ts'
-import type { AgentTool, DelegatingContext, Turn } from './agent.ts'
+import type { DelegatingContext, Turn } from './agent.ts'
 import { type ConversationState, type Decision, reviseReply } from './conversation-state.ts'
+import { type Outcome, outcomeOfReturn, outcomeOfThrow } from './outcome.ts'
+import { withOwnSignal } from './own-signal.ts'
+import type { Tool } from './tool.ts'
 import { withdrawSay } from './wind-down.ts'
 
-type Outcome = Pick<ToolCall, 'status' | 'result' | 'images'>
+type CallContext = DelegatingContext & { answer: unknown }
 
-async function toOutcome(returned: unknown): Promise<Outcome> {
-  if (isRecord(returned) && 'imageBase64' in returned) {
-    const { imageBase64, imageDescription, ...rest } = returned
-    const images = [await prepareImage({ imageBase64, imageDescription } as ImageInput)]
-    return { status: 'done', result: Object.keys(rest).length ? JSON.stringify(rest) : 'Done.', images }
-  }
-  const result =
-    typeof returned === 'string'
-      ? returned
-      : JSON.stringify(returned, (_, part) => {
-          if (part instanceof Map || part instanceof Set) return [...part]
-          return typeof part === 'bigint' ? String(part) : part
-        })
-  return { status: 'done', result: result?.trim() ? result : 'Done.' }
-}
+/** A tool as the loop calls it: only its schemas know the types of its input and its answer. */
+type CallableTool = Tool<unknown, CallContext, unknown>
 
 /** Gives every open call of a reply its outcome. It also resumes calls that waited for approval through a reload. */
 export async function runCalls(
@@ -47,32 +35,32 @@ export async function runCalls(
     return call
   }
 
-  function findTool(name: string): AgentTool {
+  function findTool(name: string): CallableTool {
     const tools = agent.toolsFor(skill)
-    if (Object.hasOwn(tools, name)) return tools[name] as AgentTool
+    if (Object.hasOwn(tools, name)) return tools[name] as CallableTool
     throw new Error(`There is no tool "${name}". The tools are: ${Object.keys(tools).join(', ') || 'none'}.`)
   }
 
-  async function askPerson(index: number, awaits: ToolCall['awaits']): Promise<Decision> {
+  async function askPerson(index: number, awaits: ToolCall['awaits'], ownSignal: AbortSignal): Promise<Decision> {
     const wasAsked = calls[index]?.status === 'awaiting-approval'
     const { id, name, input } = revise(index, { status: 'awaiting-approval', awaits })
     await save()
     signal.throwIfAborted()
     if (!wasAsked) agent.emit('did-request-approval', { callId: id, name, input, awaits })
-    return until(store, ({ decisions }) => Object.hasOwn(decisions, id) && decisions[id], signal) as Promise<Decision>
+    return until(store, ({ decisions }) => (Object.hasOwn(decisions, id) ? decisions[id] : undefined), ownSignal)
   }
 
-  async function attempt(index: number): Promise<Outcome> {
+  async function attempt(index: number, ownSignal: AbortSignal): Promise<Outcome> {
     const { id, name, input: sent, builtIn, awaits: awaited } = calls[index] as ToolCall
     const { parameters, needsApproval, answerSchema, readOnly } = findTool(name)
     if (unreadable?.has(id)) throw new Error(`The arguments are not a JSON object: ${messageOf(unreadable.get(id))}`)
     if (builtIn === 'last' && calls.some((call) => call.builtIn !== 'last' && call.status !== 'done'))
       return { status: 'cancelled', result: 'Not run, because another call did not succeed.' }
 
-    const input = (parameters ? await parse(parameters, structuredClone(sent)) : structuredClone(sent)) as never
+    const input = parameters ? await parse(parameters, structuredClone(sent)) : structuredClone(sent)
     const key = `${turnId}-${fingerprint(name + canonical(sent))}`
     const delegating: Omit<DelegatingContext, 'state' | 'context'> = {
-      signal,
+      signal: ownSignal,
       key,
       callId: id,
       relay(approvals) {
@@ -84,7 +72,7 @@ export async function runCalls(
       },
       spend: (usage) => store.set({ usage: addUsage(store.getState().usage, usage) }),
     }
-    const context = (answer?: unknown): never => ({ answer, ...agent.contextFor(skill), ...delegating }) as never
+    const context = (answer?: unknown): CallContext => ({ answer, ...agent.contextFor(skill), ...delegating })
 
     let awaits = awaited
     if (answerSchema) awaits = 'answer'
@@ -92,7 +80,7 @@ export async function runCalls(
     else if (typeof needsApproval === 'function' ? await needsApproval(input, context()) : needsApproval)
       awaits ??= 'approval'
 
-    const decision: Decision = awaits ? await askPerson(index, awaits) : { approved: true }
+    const decision: Decision = awaits ? await askPerson(index, awaits, ownSignal) : { approved: true }
     if (!decision.approved) return { status: 'denied', result: `The person declined. ${decision.reason ?? ''}`.trim() }
     const answer = answerSchema && (await parse(answerSchema, decision.answer))
 
@@ -102,20 +90,17 @@ export async function runCalls(
     if (builtIn !== 'first') await save()
     signal.throwIfAborted()
     // Found again, since the app may have rendered with new props while the call waited.
-    const returned = await findTool(name).run(input, context(answer))
-    // The tool has had its effect. Calling it a failure now would invite the model to repeat it.
-    return toOutcome(returned).catch((thrown) => ({
-      status: 'done',
-      result: `Done, but its result could not be read: ${messageOf(thrown)}`,
-    }))
+    return outcomeOfReturn(await findTool(name).run(input, context(answer)))
   }
 
   async function run(index: number): Promise<void> {
     let thrown: unknown
-    const outcome = await attempt(index).catch((error): Outcome => {
-      thrown = error
-      return { status: 'failed', result: messageOf(error) }
-    })
+    const outcome = await withOwnSignal(signal, (ownSignal) =>
+      attempt(index, ownSignal).catch((error) => {
+        thrown = error
+        return outcomeOfThrow(error)
+      }),
+    )
     const { [calls[index]?.id as string]: _, ...decisions } = store.getState().decisions
     const call = revise(index, outcome, { decisions })
     if (call.status === 'failed') agent.emit('did-fail-tool', { call, error: toAgentError(thrown, 'tool-failed') })

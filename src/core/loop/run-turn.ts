@@ -5,11 +5,11 @@ import { addUsage } from '../model/usage.ts'
 import { MAX_REQUEST_CHARS } from '../model/window.ts'
 import type { Turn } from './agent.ts'
 import { runCalls } from './run-calls.ts'
-import { type Response, streamReply } from './stream-reply.ts'
+import { type ModelResponse, streamReply } from './stream-reply.ts'
 import { endEarly, withdrawSay } from './wind-down.ts'
 
 /** Asks the model, with less history each time that it finds the request too long. */
-async function ask(turn: Turn): Promise<Response> {
+async function ask(turn: Turn): Promise<ModelResponse> {
   turn.willAsk()
   const brief = turn.agent.brief()
   const prepare = (maxChars: number): PreparedRequest =>
@@ -27,7 +27,7 @@ async function ask(turn: Turn): Promise<Response> {
 }
 
 /** Moves a response into the transcript, unless it holds nothing. */
-function file({ store, signal }: Turn, { reply: written, finish }: Response): AssistantMessage | undefined {
+function file({ store, signal }: Turn, { reply: written, finish }: ModelResponse): AssistantMessage | undefined {
   signal.throwIfAborted()
   const { reason, usage, replay } = finish
   const reply =
@@ -78,7 +78,7 @@ export async function runTurn(turn: Turn): Promise<void> {
       throw new AgentError('refused', 'The model declined to answer. Try other words.')
     if (!reply) {
       // After its tools have answered, a model may rightly have nothing to add.
-      if (iteration > 0) return
+      if (iteration > 0 || callsOf(last()).some(({ status }) => status === 'done')) return
       throw new AgentError('empty-reply', 'The model sent an empty reply. Try again.')
     }
 

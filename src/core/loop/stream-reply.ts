@@ -1,21 +1,19 @@
 import { Allow, parse } from 'partial-json'
 import { AgentError } from '../error.ts'
 import { createId } from '../id.ts'
-import type { ModelEvent } from '../model/adapter.ts'
 import type { AssistantMessage, ToolCall } from '../model/message.ts'
 import type { PreparedRequest } from '../model/request.ts'
 import { isRecord, type PlainRecord } from '../plain-data.ts'
 import { unlessAborted } from '../waiting.ts'
 import type { Turn } from './agent.ts'
+import { createHearing, type Finish } from './hearing.ts'
+import { withOwnSignal } from './own-signal.ts'
 
 /** Just over 20 updates a second: smooth to read, and the rate is what streaming costs. */
 const UPDATE_MS = 48
-const MAX_RESPONSE_CHARS = 10_000_000
 const MAX_NESTING = 100
 
-type Finish = Extract<ModelEvent, { type: 'finish' }>
-
-export interface Response {
+export interface ModelResponse {
   reply: AssistantMessage
   finish: Finish
   /** Why a call's arguments could not be read, by its id. */
@@ -39,20 +37,17 @@ function readArguments(json: string, isWhole: boolean): PlainRecord {
 export async function streamReply(
   { agent, store, signal }: Turn,
   { request, trace }: PreparedRequest,
-): Promise<Response> {
+): Promise<ModelResponse> {
   const [replyId, createdAt] = [createId(), Date.now()]
   const tools = agent.toolsFor(trace.skill)
-  const fragments = new Map<string, { name: string; json: string }>()
+  const heard = createHearing()
   const unreadable = new Map<string, unknown>()
-  let text = ''
-  let reasoning = ''
-  let size = 0
-  let finish: Finish | undefined
   let isBehind = true
   let timer: ReturnType<typeof setTimeout> | undefined
 
   function assemble(isWhole: boolean): AssistantMessage {
-    const calls = Array.from(fragments, ([id, { name, json }]): ToolCall => {
+    const { text, reasoning } = heard
+    const calls = heard.calls.map(({ id, name, json }): ToolCall => {
       const { builtIn, resumable } = tools[name] ?? {}
       const call: ToolCall = {
         id,
@@ -96,33 +91,22 @@ export async function streamReply(
     show()
   }
 
-  async function read(): Promise<void> {
-    for await (const event of agent.settings().adapter.stream(request, { signal })) {
-      if (signal.aborted) return
-      if (event.type === 'finish') {
-        finish = event
-        continue
-      }
-      if (event.type === 'text') text += event.text
-      else if (event.type === 'reasoning') reasoning += event.text
-      else if (event.type === 'tool-call') {
-        const known = fragments.get(event.id)
-        fragments.set(event.id, { name: known?.name || event.name, json: (known?.json ?? '') + event.json })
-      } else continue
-      size += 1 + (event.type === 'tool-call' ? event.json : event.text).length
-      if (size > MAX_RESPONSE_CHARS)
-        throw new AgentError('too-large', 'The reply passed 10 million characters. Set maxTokens on the adapter.')
+  async function read(ownSignal: AbortSignal): Promise<Finish> {
+    for await (const event of agent.settings().adapter.stream(request, { signal: ownSignal })) {
+      signal.throwIfAborted()
+      if (!heard.hear(event)) continue
       isBehind = true
       if (!timer) tick()
     }
+    if (!heard.finish) throw new AgentError('incomplete-stream', 'The reply ended before it was complete. Try again.')
+    return heard.finish
   }
 
   // Stop winds the conversation down as soon as it has aborted, and must find every word so far.
   signal.addEventListener('abort', show)
   try {
     show()
-    await unlessAborted(read(), signal)
-    if (!finish) throw new AgentError('incomplete-stream', 'The reply ended before it was complete. Try again.')
+    const finish = await unlessAborted(withOwnSignal(signal, read), signal)
     return { reply: assemble(true), finish, unreadable }
   } catch (thrown) {
     if (!signal.aborted) show()

@@ -21,6 +21,9 @@ const whole = new WeakMap<Message, Passage>()
 /** An image costs about 1,500 tokens. A heavy one counts for more, which keeps a request's body under 20 MB. */
 const sizeOfImage = ({ base64 }: ModelImage): number => Math.max(6000, base64.length / 40)
 
+/** Half an emoji, as `slice` leaves one, makes providers refuse this request and every later one as bad JSON. */
+export const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd')
+
 function write(message: Message, { pastMessageMaxChars = Infinity, rememberImages = true }: Forgetting): Passage {
   let size = 0
   const content = (text: string, images: ChatImage[] = []): { text: string; images?: ModelImage[] } => {
@@ -35,12 +38,15 @@ function write(message: Message, { pastMessageMaxChars = Infinity, rememberImage
           : `[Image left out: ${description ?? 'no description'}]`,
       ),
     ]
-    const joined = lines.filter(Boolean).join('\n')
+    const joined = wellFormed(lines.filter(Boolean).join('\n'))
     size += kept.reduce((sum, image) => sum + sizeOfImage(image), joined.length + 20)
     return kept.length ? { text: joined, images: kept } : { text: joined }
   }
 
-  if (message.role === 'user') return { messages: [{ role: 'user', ...content(message.text, message.images) }], size }
+  if (message.role === 'user') {
+    const said = content(message.text, message.images)
+    return { messages: said.text.trim() || said.images ? [{ role: 'user', ...said }] : [], size }
+  }
 
   const own = content(message.trace?.ownText ?? message.text)
   const calls = callsOf(message).map((call) => ({

@@ -1,7 +1,7 @@
 import { fingerprint } from '../plain-data.ts'
 import type { ModelMessage, ModelRequest } from './adapter.ts'
 import type { Cut, Facts, Message, Trace } from './message.ts'
-import { passageOf } from './passage.ts'
+import { passageOf, wellFormed } from './passage.ts'
 import { chooseWindow, type Window, type WindowOptions } from './window.ts'
 
 /** All that goes into a request, apart from the transcript. */
@@ -25,7 +25,7 @@ function addNote(sent: ModelMessage[], facts: Facts = {}): void {
   const speaksFirst = !last || last.role === 'assistant'
   if (speaksFirst) lines.push('It is your turn to speak.')
   if (!lines.length) return
-  const text = `<context>\n${lines.join('\n').replaceAll('</', '<\\/')}\n</context>`
+  const text = `<context>\n${wellFormed(lines.join('\n')).replaceAll('</', '<\\/')}\n</context>`
   if (speaksFirst) sent.push({ role: 'user', text })
   else if (last.role === 'user') sent.splice(-1, 0, { role: 'user', text })
   else sent[sent.length - 1] = { ...last, text: `${last.text}\n\n${text}` }

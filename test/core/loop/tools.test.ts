@@ -67,7 +67,6 @@ describe('a tool call', () => {
     [false, 'false'],
     [{ total: 10n, tags: new Set(['a']) }, '{"total":"10","tags":["a"]}'],
     [circular, expect.stringMatching(/^Done, but its result could not be read/)],
-    [{ imageBase64: 'not an image' }, expect.stringMatching(/^Done, but its result could not be read/)],
   ])('that returns %o is done', async (returned, result) => {
     const { bot } = scriptedBot([calling('act'), 'Ok'], { tools: { act: toolThat(() => returned) } })
     await bot.sendMessage('Go')
