@@ -1,11 +1,11 @@
 'use client'
-import type { ReactElement, ReactNode } from 'react'
+import type { ReactElement } from 'react'
 import type { ToolCall } from '../../core/model/message.ts'
-import type { PlainRecord } from '../../core/plain-data.ts'
 import { Button } from '../buttons.tsx'
 import { Icon } from '../icon.tsx'
 import { useStrings } from '../strings.ts'
 import type { ToolViewProps } from './context.ts'
+import { Facts } from './facts.tsx'
 import { Fold } from './fold.tsx'
 import { ALERT, CHECK, CLOSE, SPINNER } from './icons.ts'
 import { Pictures } from './picture.tsx'
@@ -22,27 +22,6 @@ const LOOKS = {
   cancelled: [CLOSE, 'toolCancelled'],
   unknown: [ALERT, 'toolUnknown'],
 } as const satisfies Record<ToolCall['status'], unknown>
-
-/** Every argument in full: the person must be able to see all that they approve. */
-function Facts({ input, result }: { input: PlainRecord; result?: string }): ReactNode {
-  const strings = useStrings(chatStrings)
-  const facts = Object.entries(input).map(([name, value]) => [strings.toolTitle(name), value] as const)
-  if (result) facts.push([strings.toolResult, result])
-  return (
-    facts.length > 0 && (
-      <dl className="fo-facts" tabIndex={0}>
-        {facts.map(([label, value], index) => (
-          <div key={index}>
-            <dt>{label}</dt>
-            <dd>
-              <bdi>{typeof value === 'string' ? value : JSON.stringify(value, null, 2)}</bdi>
-            </dd>
-          </div>
-        ))}
-      </dl>
-    )
-  )
-}
 
 /** A call with its status, or the question that it waits on. `children` go under its heading, always in view. */
 export function ToolCard({

@@ -2,9 +2,12 @@
 import { memo, type NamedExoticComponent, type ReactElement, type RefObject, useRef, useState } from 'react'
 import { useStore } from 'zustand'
 import type { OfficeTask } from '../../core/office/contract.ts'
+import { submissionIn } from '../../core/office/result.ts'
 import { isUnderWay } from '../../core/office/status.ts'
+import { isRecord } from '../../core/plain-data.ts'
 import { useCommit } from '../../react/lifetime.ts'
 import { Button } from '../buttons.tsx'
+import { Facts } from '../chat/facts.tsx'
 import { CHEVRON } from '../chat/icons.ts'
 import { chatStrings } from '../chat/strings.ts'
 import { Icon } from '../icon.tsx'
@@ -24,14 +27,18 @@ interface TaskCardProps {
   isCurrent: boolean
 }
 
-/** The lead's words as it writes them, and then the answer. */
+/** The lead's words as it writes them, and then the answer, with the fields of a typed result. */
 function Answer({ task }: { task: OfficeTask }): ReactElement | null {
+  const isComplete = task.status === 'complete'
   const writing = useStore(task.lead.store, ({ streaming }) => (streaming?.toolCalls ? '' : streaming?.text))
-  const text = writing || (task.status === 'complete' && task.content)
-  if (!text) return null
+  const result = useStore(task.lead.store, ({ messages }) => (isComplete ? submissionIn(messages) : undefined))
+  // A result that came with no words is the content too, as JSON.
+  const text = writing || (isComplete && task.content !== JSON.stringify(result) && task.content)
+  if (!text && !result) return null
   return (
     <div className="fo-task-answer">
-      <Markdown text={text} streaming={!!writing} />
+      {text && <Markdown text={text} streaming={!!writing} />}
+      {isRecord(result) && <Facts input={result} />}
     </div>
   )
 }

@@ -4,6 +4,7 @@ import { AgentChat, inMemory, OfficeView } from 'frontoffice'
 import { scriptedAdapter } from 'frontoffice/testing'
 import { renderToString } from 'react-dom/server'
 import { describe, expect, it, onTestFinished, vi } from 'vitest'
+import * as z from 'zod'
 import { agent, delegating, officeOf, statusesOf, TASK, thenAnswer } from '../../core/office/support.ts'
 import { calling, eventually, gate, never, toolThat } from '../../support/bots.ts'
 
@@ -37,6 +38,16 @@ describe('OfficeView', () => {
     await button(/^Report Done.*1.2k tokens$/)
     expect((await screen.findByText('upon')).tagName).toBe('STRONG')
     expect(spoken()).toEqual(['Report: Done'])
+  })
+
+  it.each(['', 'Here it is.'])('shows a typed result by its fields, with the words “%s”', async (text) => {
+    const input = { bestStation: '*Harbour*', docks: 12 }
+    const manager = agent('Boss', [{ text, calls: [{ name: 'submit_result', input }] }])
+    show(officeOf(manager, [cashier()], { resultSchema: z.object({ bestStation: z.string(), docks: z.number() }) }))
+    await button(/^Report Done/)
+    await waitFor(() =>
+      expect(document.querySelector('.fo-task-answer').textContent).toBe(`${text}Best station*Harbour*Docks12`),
+    )
   })
 
   it('opens a row to its calls, with their arguments and results as text', async () => {

@@ -1,0 +1,26 @@
+'use client'
+import type { ReactNode } from 'react'
+import type { PlainRecord } from '../../core/plain-data.ts'
+import { useStrings } from '../strings.ts'
+import { chatStrings } from './strings.ts'
+
+/** Every value in full, by its title: the person must be able to see all that they approve. */
+export function Facts({ input, result }: { input: PlainRecord; result?: string }): ReactNode {
+  const strings = useStrings(chatStrings)
+  const facts = Object.entries(input).map(([name, value]) => [strings.toolTitle(name), value] as const)
+  if (result) facts.push([strings.toolResult, result])
+  return (
+    facts.length > 0 && (
+      <dl className="fo-facts" tabIndex={0}>
+        {facts.map(([label, value], index) => (
+          <div key={index}>
+            <dt>{label}</dt>
+            <dd>
+              <bdi>{typeof value === 'string' ? value : JSON.stringify(value, null, 2)}</bdi>
+            </dd>
+          </div>
+        ))}
+      </dl>
+    )
+  )
+}
