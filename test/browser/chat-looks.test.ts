@@ -45,6 +45,45 @@ describe('the theme', () => {
     expect(await styleOf(chosen.getByLabel('Your name'), 'backgroundColor')).toBe(NEAR_BLACK)
   })
 
+  it.each([
+    ['a dark color-scheme', '<html style="color-scheme: dark"', 'light', NEAR_BLACK],
+    ['a light color-scheme', '<html style="color-scheme: light"', 'dark', WHITE],
+    ['a dark class', '<html class="dark"', 'light', NEAR_BLACK],
+  ])('follows a page with %s, whatever the system’s', async (_, tag, colorScheme, background) => {
+    const page = await site.open({ colorScheme })
+    await page.route(page.url(), async (route) => {
+      const response = await route.fetch()
+      await route.fulfill({ response, body: (await response.text()).replace('<html', tag) })
+    })
+    await page.reload()
+    expect(await styleOf(page.locator('.fo-chat'), 'backgroundColor')).toBe(background)
+  })
+
+  it('follows a page that switches its color-scheme', async () => {
+    const page = await site.open()
+    await page.addStyleTag({ content: '[data-mode="night"] { color-scheme: dark }' })
+    await page.evaluate(() => document.documentElement.setAttribute('data-mode', 'night'))
+    expect(await styleOf(page.locator('.fo-chat'), 'backgroundColor')).toBe(NEAR_BLACK)
+  })
+
+  it('stays readable in a page with a small root font and styles for bare elements', async () => {
+    const page = await site.open({ query: 'form' })
+    await say(page, 'hello')
+    const parts = [
+      page.getByText('Which would suit you?', { exact: true }),
+      page.getByText('Your name').first(),
+      page.getByText('Submit'),
+    ]
+    const names = ['fontSize', 'color', 'textTransform', 'letterSpacing', 'boxShadow']
+    const looks = () => Promise.all(parts.flatMap((part) => names.map((name) => styleOf(part, name))))
+    const before = await looks()
+    await page.addStyleTag({
+      content: `html { font-size: 62.5%; letter-spacing: 1px } p, label { color: ${RED} }
+        button { text-transform: uppercase; box-shadow: 0 2px 4px #000 }`,
+    })
+    expect(await looks()).toEqual(before)
+  })
+
   it.each(['html', '.fo-chat'])('takes variables set on %s, down to the nested form', async (selector) => {
     const page = await site.open({ query: 'form' })
     await page.addStyleTag({ content: `${selector} { --fo-accent: ${RED} }` })
