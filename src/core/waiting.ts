@@ -1,4 +1,3 @@
-import type { StoreApi } from 'zustand/vanilla'
 import { AgentError } from './error.ts'
 
 export type MaybePromise<Value> = Value | Promise<Value>
@@ -8,35 +7,6 @@ export const andThen = <Value, Next>(
   value: MaybePromise<Value>,
   next: (value: Value) => MaybePromise<Next>,
 ): MaybePromise<Next> => (value instanceof Promise ? value.then(next) : next(value))
-
-/** Rejects as soon as `signal` aborts, whether or not the work heeds it. */
-export const unlessAborted = <Value>(work: MaybePromise<Value>, signal: AbortSignal): Promise<Value> =>
-  new Promise((resolve, reject) => {
-    const abort = (): void => reject(signal.reason)
-    if (signal.aborted) abort()
-    signal.addEventListener('abort', abort)
-    Promise.resolve(work)
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener('abort', abort))
-  })
-
-/** Resolves to the first truthy thing that `find` sees in the store. */
-export async function until<State, Found>(
-  store: Pick<StoreApi<State>, 'getState' | 'subscribe'>,
-  find: (state: State) => Found,
-  signal: AbortSignal,
-): Promise<NonNullable<Found>> {
-  let unsubscribe: (() => void) | undefined
-  const found = new Promise<NonNullable<Found>>((resolve) => {
-    const look = (): void => {
-      const result = find(store.getState())
-      if (result) resolve(result)
-    }
-    unsubscribe = store.subscribe(look)
-    look()
-  })
-  return unlessAborted(found, signal).finally(unsubscribe)
-}
 
 /** Gives a failed `import()` an error that says what to do. */
 export const fetched = <Module>(importing: Promise<Module>): Promise<Module> =>

@@ -4,9 +4,9 @@ import { useEffect } from 'react'
 import { assembleBot, backstageOf } from '../core/bot/bot.ts'
 import type { Bot, BotOptions } from '../core/bot/contract.ts'
 import { type BotSettings, toSettings } from '../core/bot/options.ts'
+import { AgentError } from '../core/error.ts'
 import type { Adapter } from '../core/model/adapter.ts'
 import type { Schema } from '../core/model/schema.ts'
-import { demand } from '../core/setup.ts'
 import { fetched } from '../core/waiting.ts'
 import { useDefaults } from './defaults.ts'
 import { useCommit, useResident } from './lifetime.ts'
@@ -19,8 +19,12 @@ export interface UseBotOptions<S extends Schema | undefined = undefined> extends
 
 /** Stands in until the component that has the options for an id renders. */
 const unconfigured = (id: string): Adapter => ({
-  stream: () =>
-    demand(false, `useBot("${id}")`, 'render useBot(options) or <AgentChat> with this id as well.') as never,
+  stream() {
+    throw new AgentError(
+      'invalid-setup',
+      `useBot("${id}"): render useBot(options) or <AgentChat> with this id as well.`,
+    )
+  },
 })
 
 /** The bot for some options, an id or a bot, with its loading started. Unlike `useBot` it subscribes to nothing. */

@@ -2,7 +2,7 @@ import type { BotToolContext } from '../core/bot/contract.ts'
 import { toAgentError } from '../core/error.ts'
 import { createId } from '../core/id.ts'
 import type { Tool } from '../core/loop/tool.ts'
-import { parse } from '../core/model/schema.ts'
+import { parse } from '../core/model/parse.ts'
 import { demand } from '../core/setup.ts'
 
 /**

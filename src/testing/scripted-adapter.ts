@@ -1,7 +1,8 @@
+import { unlessAborted } from '../core/abortable.ts'
 import { AgentError } from '../core/error.ts'
 import type { Adapter, FinishReason, ModelEvent, ModelRequest, Replay, Usage } from '../core/model/adapter.ts'
 import { checkOptions } from '../core/setup.ts'
-import { type MaybePromise, unlessAborted } from '../core/waiting.ts'
+import type { MaybePromise } from '../core/waiting.ts'
 
 export interface ScriptedCall {
   name: string

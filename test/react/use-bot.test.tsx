@@ -26,6 +26,14 @@ describe('useBot', () => {
     expect([result.current.messages.length, adapter.requests.length]).toEqual([2, 1])
   })
 
+  it('shows no error once a retry that a listener began has succeeded', async () => {
+    const adapter = scriptedAdapter([new Error('Offline'), { text: 'Hello', delayMs: 20 }])
+    const { result } = renderHook(() => useBot({ adapter, youAre }))
+    const retried = new Promise((resolve) => result.current.bot.on('did-fail', () => resolve(result.current.retry())))
+    await act(() => Promise.all([result.current.sendMessage('Hi'), retried]))
+    expect(result.current).toMatchObject({ status: 'idle', error: undefined, messages: [{}, { text: 'Hello' }] })
+  })
+
   it('restarts nothing for inline options, and lets a waiting tool see the latest props', async () => {
     const adapter = scriptedAdapter([calling('price'), 'Told'])
     const { result, rerender } = renderHook(

@@ -1,4 +1,4 @@
-import { unlessAborted } from '../../core/waiting.ts'
+import { unlessAborted } from '../../core/abortable.ts'
 import type { Failure } from './failure.ts'
 
 const PASSING = ['rate-limit', 'network', 'provider-error', 'incomplete-stream']

@@ -1,6 +1,6 @@
 import { createParser } from 'eventsource-parser'
+import { unlessAborted } from '../../core/abortable.ts'
 import { messageOf } from '../../core/error.ts'
-import { unlessAborted } from '../../core/waiting.ts'
 import { Failure, failureOf } from './failure.ts'
 
 /** Makes the request through the `fetch` it is given. */

@@ -1,7 +1,7 @@
+import { unlessAborted } from '../../core/abortable.ts'
 import { AgentError, toAgentError } from '../../core/error.ts'
 import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
 import { demand } from '../../core/setup.ts'
-import { unlessAborted } from '../../core/waiting.ts'
 import { thinkSplitter } from './think.ts'
 import { withTextTools } from './with-text-tools.ts'
 

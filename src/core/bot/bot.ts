@@ -9,13 +9,15 @@ import { recover } from '../loop/wind-down.ts'
 import { DEFAULT_SCOPE, type Memory } from '../memory/memory.ts'
 import { createSaving } from '../memory/saving.ts'
 import { checkSnapshot, fromSnapshot, lastingPart, toSnapshot } from '../memory/snapshot.ts'
-import { mapValues } from '../plain-data.ts'
+import { mapValues, type PlainRecord } from '../plain-data.ts'
 import { andThen, type MaybePromise } from '../waiting.ts'
 import type { Bot, BotEvents, BotLastingState, Skill, SkillInstance } from './contract.ts'
 import type { createEngine, Engine } from './engine.ts'
+import { createLoading } from './loading.ts'
 import type { BotSettings } from './options.ts'
 import { type BotParts, createRepertoire, OWN, type Repertoire } from './repertoire.ts'
 import { createSkillInstance } from './skill-instance.ts'
+import { swapSkill } from './swap-skill.ts'
 import { openingMessages, toUserMessage } from './user-message.ts'
 
 /** What the React binding needs of a bot beyond its public face. */
@@ -24,6 +26,7 @@ export interface Backstage {
   settings(): BotSettings
   /** Takes the options of a later render. Nothing restarts. */
   configure(settings: BotSettings): void
+  /** Shows an action's failure, or with none clears the last. */
   report(error: AgentError | undefined): void
 }
 
@@ -90,18 +93,7 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
       return engine
     })
 
-  async function load(): Promise<void> {
-    // The engine comes second, since showing what was saved does not need it.
-    if (saving) await saving.load()
-    // If the engine cannot be fetched, the first turn tries again and reports it.
-    const fetching = Promise.allSettled([getEngine()])
-    if (!getState().isLoaded) await fetching.then(() => set({ isLoaded: true }))
-  }
-
-  function whenLoaded<Result>(act: () => MaybePromise<Result>): MaybePromise<Result> {
-    const loading = load()
-    return getState().isLoaded ? act() : loading.then(act)
-  }
+  const { load, whenLoaded, reset, afterReset } = createLoading(store, saving, getEngine)
 
   const withEngine = <Result>(act: (engine: Engine) => MaybePromise<Result>): MaybePromise<Result> =>
     whenLoaded(() => andThen(getEngine(), act))
@@ -135,10 +127,10 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
       const form = targetOf(active())
       // A draft that was left without a blur, by a reload say, is part of what the person is sending.
       if (!form.mood().editing && form.rules()?.isBeingTyped()) void form.rules()?.review(true)
-      return conversation.send(toUserMessage(input), onReply)
+      return afterReset(() => conversation.send(toUserMessage(input), onReply))
     },
-    stop: conversation.stop,
-    retry: () => conversation.resume(),
+    stop: () => void afterReset(conversation.stop),
+    retry: async () => afterReset(() => conversation.resume()),
     editMessage: async (messageId, text) => withEngine(({ replay }) => replay(messageId, text ?? '')),
     regenerate: async (messageId) => withEngine(({ replay }) => replay(messageId)),
     removeQueued: conversation.unqueue,
@@ -150,43 +142,30 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
     getIsDone: () => !!jobOf(active()).record().isDone,
     markAsDone: () => void whenLoaded(() => jobOf(active()).setDone(true)),
     clearMessageHistory: () =>
-      void whenLoaded(() => {
+      reset(() => {
         conversation.stop()
         set({ messages: [], queued: [], streaming: undefined, error: undefined, doubtfulTools: [] })
       }),
     getState: own.getState,
     updateState: own.updateState,
     getUsage: () => getState().usage,
-    setSkill(definition, { state, respond } = {}) {
+    setSkill(definition, options = {}) {
       repertoire.learn(definition)
-      schemaSupport.check?.('setSkill', { ...definition, state } as Skill)
-      const swap = (): MaybePromise<unknown> => {
-        const isMidTurn = getState().isWorking
-        set({ skill: definition.name })
-        for (const form of [jobOf(definition), targetOf(definition)]) form.setDone(false)
-        // A value that does not fit stays in the form as a draft, with its error.
-        const filling = state && (async () => jobOf(definition).update(state))().catch(() => {})
-        emit('did-set-skill', { skill: definition.name })
-        return andThen<unknown, unknown>(filling, () => {
-          // A failure to speak is in the store's `error`. It must not fail the tool or `onDone` that swapped.
-          const speaking = respond && conversation.speak().catch(() => {})
-          // Whoever swaps during a turn is part of it, and would wait for itself.
-          return (!isMidTurn && speaking) || saving?.flush()
-        })
-      }
-      return Promise.resolve(whenLoaded(swap)).then(() => {})
+      schemaSupport.check?.('setSkill', { ...definition, state: options.state as PlainRecord })
+      const swapping = whenLoaded(() => swapSkill(parts, repertoire, conversation, definition, options))
+      return Promise.resolve(swapping).then(() => {})
     },
-    skill(definition) {
+    skill<State>(definition?: Skill<State>) {
       if (definition && !repertoire.find(definition.name)) repertoire.learn(definition)
       const owner = (definition ?? active())?.name ?? OWN
       if (!instances.has(owner)) instances.set(owner, createSkillInstance(parts, repertoire, owner))
-      return instances.get(owner) as never
+      return instances.get(owner) as SkillInstance<State>
     },
     serialize: () => JSON.parse(JSON.stringify(toSnapshot(censor(lastingPart(getState(), opening))))),
     unserialize(snapshot) {
       checkSnapshot(snapshot)
       const restored = lastingPart({ ...opening, ...fromSnapshot(structuredClone(snapshot)) }, opening)
-      void whenLoaded(() => {
+      reset(() => {
         conversation.stop()
         set({ ...recover(restored), runner: getState().runner, stopId: getState().stopId })
         return didRestore(true)
@@ -198,10 +177,16 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
     },
   }
 
+  // A turn shows its own failure. By the time that its promise rejects, a retry may have cleared that.
+  const shownFailures = new WeakSet<AgentError>()
+  on('did-fail', (error) => shownFailures.add(error))
+
   backstages.set(bot, {
     repertoire,
     settings: () => settings,
-    report: (error) => set({ error }),
+    report(error) {
+      if (!error || !shownFailures.has(error)) set({ error })
+    },
     configure(next) {
       const before = settings
       settings = next

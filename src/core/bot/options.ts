@@ -7,6 +7,7 @@ import type { BotOptions, BotTools, Skill } from './contract.ts'
 
 export const BUILT_IN_TOOLS = ['update_state', 'finish']
 
+/** `tool` is the same function whatever its tools are handed: only its type changes. */
 export const resolveTools = <S>(tools: BotTools<S> = {}): Tools<never> =>
   typeof tools === 'function' ? tools(tool as never) : tools
 

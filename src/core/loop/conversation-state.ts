@@ -115,17 +115,3 @@ export function createConversationStore<Lasting extends LastingState>(
   )
   return { ...store, set: (patch) => setState((state) => derive({ ...state, ...patch }), true) }
 }
-
-/** Changes one reply of the transcript. */
-export function reviseReply(
-  store: ConversationStore,
-  id: string,
-  revise: (reply: AssistantMessage) => Partial<AssistantMessage>,
-  also?: Partial<ConversationState>,
-): void {
-  const { messages } = store.getState()
-  const index = messages.findLastIndex((message) => message.id === id)
-  const reply = messages[index]
-  if (reply?.role === 'assistant')
-    store.set({ ...also, messages: messages.with(index, { ...reply, ...revise(reply) }) })
-}

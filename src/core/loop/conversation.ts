@@ -1,19 +1,12 @@
 import { type AgentError, toAgentError } from '../error.ts'
-import { type Emit, notify } from '../events.ts'
+import type { Emit } from '../events.ts'
 import { createId } from '../id.ts'
 import type { Saver } from '../memory/saver.ts'
-import {
-  type AssistantMessage,
-  awaitsReply,
-  callsOf,
-  isOpen,
-  type Message,
-  taskIndexOf,
-  type UserMessage,
-} from '../model/message.ts'
+import { awaitsReply, callsOf, isOpen, type UserMessage } from '../model/message.ts'
 import type { MaybePromise } from '../waiting.ts'
 import type { LoopEvents, Turn } from './agent.ts'
 import type { ConversationStore, Decision, LastingState } from './conversation-state.ts'
+import { createWaiters, type Interest } from './waiters.ts'
 import { recover, reopen, windDown } from './wind-down.ts'
 
 /** Takes the turns of one conversation, one at a time. Its promises resolve to the last reply's text. */
@@ -36,22 +29,6 @@ export interface Conversation {
 
 export type TurnRunner = (turn: Omit<Turn, 'agent'>) => MaybePromise<void>
 
-interface Waiter {
-  messageId?: string
-  onReply?: (text: string) => void
-  resolve(text: string): void
-  reject(error: AgentError): void
-}
-
-/** The last words of the turn that a message began, or of the latest turn. */
-export function lastWords(messages: Message[], messageId?: string): string {
-  const start = messageId ? messages.findLastIndex(({ id }) => id === messageId) : taskIndexOf(messages)
-  let words = ''
-  if (messageId && start < 0) return words
-  for (let index = start + 1; messages[index]?.role === 'assistant'; index++) words = messages[index]?.text || words
-  return words
-}
-
 export function createConversation(
   store: ConversationStore,
   run: TurnRunner,
@@ -59,30 +36,26 @@ export function createConversation(
   saver?: Saver,
 ): Conversation {
   const { getState, set } = store
+  const save = (): Promise<void> | undefined => saver?.flush()
+  const waiters = createWaiters(save)
   let controller: AbortController | undefined
-  let waiters: Waiter[] = []
   let mustSpeak = false
+  /** Whether the last request was one that the app asked for. The transcript does not show that, should it fail. */
+  let wasToSpeak = false
+  /** Settles when the messages that are still being prepared have joined the queue. */
   let intake: Promise<unknown> | undefined
   let stops = 0
-
-  function settle(isDue: (waiter: Waiter) => boolean, error?: AgentError, messages = getState().messages): void {
-    const due = waiters.filter(isDue)
-    waiters = waiters.filter((waiter) => !isDue(waiter))
-    // Those who wait may rely on the reply being saved: a server, say, that ends with its response.
-    Promise.resolve(saver?.flush()).then(() => {
-      for (const { messageId, resolve, reject } of due) error ? reject(error) : resolve(lastWords(messages, messageId))
-    })
-  }
 
   function end(conclude: (state: LastingState) => Partial<LastingState>, error?: AgentError): void {
     controller?.abort()
     controller = undefined
+    wasToSpeak = !!error && (wasToSpeak || mustSpeak)
     mustSpeak = false
     const isOurs = !getState().runner || saver?.isRunner()
     const conclusion = isOurs ? { ...conclude(getState()), runner: undefined } : undefined
     // Released first, since whoever hears of the change may start the next turn at once.
     saver?.release()
-    settle(() => true, error, conclusion?.messages)
+    waiters.settle(conclusion?.messages ?? getState().messages, undefined, error)
     set({ ...conclusion, isWorking: false, relayed: {}, ...(error && { error }) })
     if (error) emit('did-fail', error)
   }
@@ -96,18 +69,19 @@ export function createConversation(
       await run({
         store,
         signal,
-        save: () => saver?.flush(),
+        save,
         mustSpeak: () => mustSpeak,
         willAsk() {
+          wasToSpeak = mustSpeak
           mustSpeak = false
         },
         onReply(reply) {
-          notify(waiters.find((waiter) => waiter.messageId === messageId)?.onReply, reply.text)
+          waiters.tell(messageId, reply.text)
           emit('did-reply', reply)
         },
       })
       // A turn shows as over only once it is saved, so a reload at that moment loses none of it.
-      if (saver) await saver.flush()
+      if (saver) await save()
       if (mustSpeak) await take(messageId)
     }
 
@@ -115,21 +89,21 @@ export function createConversation(
     signal.throwIfAborted()
     if (isUnanswered?.() || mustSpeak || callsOf(getState().messages.at(-1)).some(isOpen)) await take()
     // Once nobody here waits, the rest of the queue is another page's to send: this one may be about to close.
-    while (!signal.aborted && getState().queued.length && waiters.length) {
+    while (!signal.aborted && getState().queued.length && !waiters.isEmpty()) {
       // A message is saved before it is shown as sent.
-      if (saver) await saver.flush()
-      if (signal.aborted || !getState().queued.length) break
+      if (saver) await save()
       const { messages, queued } = getState()
-      const [next, ...rest] = queued as [UserMessage]
+      const [next, ...rest] = queued
+      if (signal.aborted || !next) break
       set({ messages: [...messages, next], queued: rest })
       await take(next.id)
-      if (getState().queued.length) settle(({ messageId }) => messageId === next.id)
+      if (getState().queued.length) waiters.settle(getState().messages, next.id)
     }
     if (!signal.aborted) halt()
   }
 
-  function start(waiter?: Partial<Waiter>, isUnanswered?: () => boolean): Promise<string> {
-    const result = new Promise<string>((resolve, reject) => waiters.push({ ...waiter, resolve, reject }))
+  function start(interest?: Interest, isUnanswered?: () => boolean): Promise<string> {
+    const result = waiters.add(interest)
     if (!controller) {
       controller = new AbortController()
       const { signal } = controller
@@ -146,7 +120,7 @@ export function createConversation(
       const stopsBefore = stops
       const enqueue = (ready: UserMessage): Promise<string> => {
         set({ queued: [...getState().queued, ready] })
-        void saver?.flush()
+        void save()
         return stops === stopsBefore ? start({ messageId: ready.id, onReply }) : Promise.resolve('')
       }
       if (!intake && !(message instanceof Promise)) return enqueue(message)
@@ -159,18 +133,19 @@ export function createConversation(
       return answered
     },
     unqueue(messageId) {
-      const { queued } = getState()
+      const { messages, queued } = getState()
       if (!queued.some(({ id }) => id === messageId)) return
       set({ queued: queued.filter(({ id }) => id !== messageId) })
-      settle((waiter) => waiter.messageId === messageId)
+      waiters.settle(messages, messageId)
     },
     resume: (prepare) =>
       start({}, () => {
         prepare?.()
         const { messages, queued } = getState()
-        const last = messages.at(-1) as AssistantMessage | undefined
+        const last = messages.at(-1)
         // Whoever stopped a reply and has more to say wants that sent, not the same reply again.
-        if (last?.ending === 'stopped' && queued.length) return false
+        if (last?.role === 'assistant' && last.ending === 'stopped' && queued.length) return false
+        mustSpeak ||= wasToSpeak
         const reopened = reopen(messages)
         set({ messages: reopened })
         return reopened !== messages || awaitsReply(last)
@@ -190,7 +165,7 @@ export function createConversation(
       }
       if (!approvals.some((approval) => approval.callId === callId)) return false
       set({ decisions: { ...decisions, [callId]: decision }, error: undefined })
-      void saver?.flush()
+      void save()
       // After a reload nothing is running to hear the decision. A failure is in the store's `error`.
       start().catch(() => {})
       return true

@@ -1,7 +1,7 @@
 import { AgentError } from '../error.ts'
+import { addUsage } from '../model/add-usage.ts'
 import { type AssistantMessage, awaitsReply, callsOf, isOpen } from '../model/message.ts'
 import { type PreparedRequest, prepareRequest } from '../model/request.ts'
-import { addUsage } from '../model/usage.ts'
 import { MAX_REQUEST_CHARS } from '../model/window.ts'
 import type { Turn } from './agent.ts'
 import { runCalls } from './run-calls.ts'

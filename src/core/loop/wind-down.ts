@@ -62,7 +62,9 @@ export function windDown(
 export function recover(state: LastingState): LastingState {
   const wound = { ...state, ...windDown(state, 'interrupted') }
   const last = wound.messages.at(-1)
-  const isBroken = (state.streaming || awaitsReply(last)) && !callsOf(last).some(isOpen)
+  // A turn that had failed already keeps its own reason.
+  const hadFailed = state.error && !state.runner
+  const isBroken = (state.streaming || (awaitsReply(last) && !hadFailed)) && !callsOf(last).some(isOpen)
   const error = isBroken ? new AgentError('interrupted', 'The reply was interrupted. Retry to carry on.') : state.error
   return { ...wound, runner: undefined, error }
 }

@@ -1,5 +1,5 @@
+import { until } from '../abortable.ts'
 import { createId } from '../id.ts'
-import { until } from '../waiting.ts'
 import type { Saver, SavingOptions } from './saver.ts'
 import { createSync } from './sync.ts'
 import { later, type Timer } from './timers.ts'

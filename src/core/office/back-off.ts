@@ -1,6 +1,6 @@
+import { unlessAborted } from '../abortable.ts'
 import type { AgentError } from '../error.ts'
 import type { Adapter } from '../model/adapter.ts'
-import { unlessAborted } from '../waiting.ts'
 
 const MAX_RETRIES = 4
 const FIRST_WAIT_MS = 500

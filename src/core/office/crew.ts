@@ -1,5 +1,6 @@
+import { addUsage } from '../model/add-usage.ts'
 import { callsOf, type Message } from '../model/message.ts'
-import { addUsage, NO_USAGE } from '../model/usage.ts'
+import { NO_USAGE } from '../model/usage.ts'
 import { fingerprint } from '../plain-data.ts'
 import type { AgentRun, OfficeTask } from './contract.ts'
 import type { Premises } from './premises.ts'

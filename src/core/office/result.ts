@@ -4,7 +4,8 @@ import type { Turn } from '../loop/agent.ts'
 import type { ConversationStore } from '../loop/conversation-state.ts'
 import { runTurn } from '../loop/run-turn.ts'
 import { callsOf, type Message } from '../model/message.ts'
-import { parse, type Schema } from '../model/schema.ts'
+import { parse } from '../model/parse.ts'
+import type { Schema } from '../model/schema.ts'
 import { RESULT_TOOL } from './options.ts'
 
 const MAX_REMINDERS = 2
