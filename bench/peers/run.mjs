@@ -7,6 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { chromium } from 'playwright-core'
+import { launchOptions } from '../chromium.mjs'
 import { buildPage, size } from './bundle.mjs'
 import { WORKLOADS } from './measures.mjs'
 
@@ -57,27 +58,10 @@ const server = http.createServer((request, response) => {
   response.end(fs.readFileSync(file))
 })
 
-function launch() {
-  const executablePath = process.env.PATH.split(path.delimiter)
-    .flatMap((dir) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(dir, name)))
-    .find((file) => fs.existsSync(file))
-  if (!executablePath) throw new Error('no chromium on PATH')
-  return chromium.launch({
-    executablePath,
-    args: [
-      '--disable-background-networking',
-      '--disable-component-update',
-      '--disable-sync',
-      '--disable-quic',
-      '--no-first-run',
-    ],
-  })
-}
-
 let browser
 async function measure(app, work) {
   const [count, workload] = WORKLOADS[work]
-  browser ??= await launch()
+  browser ??= await chromium.launch(launchOptions())
   const context = await browser.newContext({ viewport: { width: 900, height: 700 }, serviceWorkers: 'block' })
   const page = await context.newPage()
   try {

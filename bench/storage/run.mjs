@@ -7,6 +7,7 @@ import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import * as esbuild from 'esbuild'
 import { chromium } from 'playwright-core'
+import { launchOptions } from '../chromium.mjs'
 
 const here = path.dirname(fileURLToPath(import.meta.url))
 const text = (value) => ({ type: 'string', default: value })
@@ -64,10 +65,7 @@ const compare = (label, base, measured) =>
 
 // A profile on disk, since one that is not keeps IndexedDB in memory.
 const profile = fs.mkdtempSync(path.join(os.tmpdir(), 'frontoffice-bench-'))
-const browser = await chromium.launchPersistentContext(profile, {
-  executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
-  args: ['--disable-background-networking', '--disable-component-update', '--disable-sync'],
-})
+const browser = await chromium.launchPersistentContext(profile, launchOptions())
 try {
   const page = await browser.newPage()
   async function inFreshPage(name, ...parameters) {

@@ -26,8 +26,16 @@ export type Label = Pick<ConversationInfo, 'agentType' | 'agentName' | 'parentId
 
 const MAX_WRITERS = 8
 
+/** Most messages cannot, and passing over them quickly is a good part of restoring a long thread. */
+const mayHoldImages = (message: Message): unknown => (message.role === 'user' ? message.images : message.toolCalls)
+
 const imagesIn = (messages: Message[]): Map<string, string> =>
-  new Map(messages.flatMap(imagesOf).map(({ id, base64 }) => [id, base64]))
+  new Map(
+    messages
+      .filter(mayHoldImages)
+      .flatMap(imagesOf)
+      .map(({ id, base64 }) => [id, base64]),
+  )
 
 function withImages(message: Message, base64Of: (id: string) => string | undefined): Message {
   if (!imagesOf(message).length) return message

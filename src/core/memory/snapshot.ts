@@ -11,8 +11,8 @@ export interface Snapshot extends Omit<LastingState, 'error'> {
   error?: { code: AgentErrorCode; message: string }
 }
 
-const isListOf = (list: unknown = [], isItem: (item: PlainRecord) => unknown): boolean =>
-  Array.isArray(list) && list.every((item) => isRecord(item) && isItem(item))
+const isListOf = (list: unknown, isItem: (item: PlainRecord) => unknown): boolean =>
+  list === undefined || (Array.isArray(list) && list.every((item) => isRecord(item) && isItem(item)))
 
 const isImage = ({ id }: PlainRecord): boolean => typeof id === 'string'
 

@@ -18,6 +18,7 @@ interface TextBoxProps extends ComponentPropsWithoutRef<'textarea'> {
 
 /** A textarea that grows with its text and is never measured. Shift+Enter starts a new line. */
 export function TextBox({ store, onText, onEnter, ...native }: TextBoxProps): ReactElement {
+  const { placeholder = '' } = native
   const ref = useRef<HTMLTextAreaElement>(null)
   useCommit(() => {
     // What was typed into a server's page before it came alive.
@@ -30,13 +31,16 @@ export function TextBox({ store, onText, onEnter, ...native }: TextBoxProps): Re
       if (draft === shown) return
       shown = draft
       if (box.value !== draft) box.value = draft
+      // A placeholder costs a style pass on every key, even while it is hidden.
+      const hint = draft ? '' : placeholder
+      if (box.placeholder !== hint) box.placeholder = hint
       // For browsers without `field-sizing`.
       const rows = draft.split('\n', MOST_ROWS).length
       if (box.rows !== rows) box.rows = rows
     }
     show(store.getState())
     return store.subscribe(show)
-  }, [store])
+  }, [store, placeholder])
 
   function onKeyDown(event: KeyboardEvent<HTMLTextAreaElement>): void {
     native.onKeyDown?.(event)
