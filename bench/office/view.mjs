@@ -1,8 +1,10 @@
 // <OfficeView> in Chromium, while every worker streams 50 tokens a second for five seconds.
+
 import assert from 'node:assert/strict'
 import { fileURLToPath } from 'node:url'
 import * as esbuild from 'esbuild'
-import { tsImport } from 'tsx/esm/api'
+import { chromium } from 'playwright-core'
+import { launchOptions } from '../chromium.mjs'
 import { fixed, median } from './compare.mjs'
 
 const path = (relative) => fileURLToPath(new URL(relative, import.meta.url))
@@ -31,8 +33,7 @@ export async function view() {
     write: false,
     logLevel: 'error',
   })
-  const { launchChromium } = await tsImport('../../test/support/chromium.ts', import.meta.url)
-  const browser = await launchChromium()
+  const browser = await chromium.launch(launchOptions())
   const page = await browser.newPage({ viewport: { width: 1000, height: 1200 } })
   await page.setContent('<!doctype html><body>')
   await page.addScriptTag({ content: outputFiles[0].text })
