@@ -60,7 +60,7 @@ export function messageOf(thrown: unknown): string {
   try {
     return typeof said === 'object' && !(said instanceof Error) ? JSON.stringify(said) : String(said)
   } catch {
-    return 'Something went wrong.'
+    return 'Failed.'
   }
 }
 

@@ -1,5 +1,5 @@
 import type { AgentError } from '../error.ts'
-import { createEvents, type Emit } from '../events.ts'
+import { createEvents, type Emit, guarded } from '../events.ts'
 import { schemaSupport } from '../form/form.ts'
 import { createId } from '../id.ts'
 import type { LoopEvents } from '../loop/agent.ts'
@@ -55,8 +55,7 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
   let engine: Engine | undefined
   const lacksSchemaSupport = (): boolean => !!settings.stateSchema && !schemaSupport.rulesFor
   const store = createConversationStore(opening, !isSaved && !lacksSchemaSupport())
-  const { set, ...readonlyStore } = store
-  const { getState } = store
+  const { getState, getInitialState, set } = store
   const { on, emit } = createEvents<BotEvents>()
 
   const censor = (lasting: LastingState): BotLastingState => ({
@@ -119,7 +118,7 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
 
   const bot: Bot = {
     on,
-    store: readonlyStore,
+    store: { getState, getInitialState, subscribe: (subscriber) => store.subscribe(guarded(subscriber)) },
     get ready() {
       return load()
     },
@@ -130,7 +129,7 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
       return afterReset(() => conversation.send(toUserMessage(input), onReply))
     },
     stop: () => void afterReset(conversation.stop),
-    retry: async () => afterReset(() => conversation.resume()),
+    retry: async () => afterReset(conversation.resume),
     editMessage: async (messageId, text) => withEngine(({ replay }) => replay(messageId, text ?? '')),
     regenerate: async (messageId) => withEngine(({ replay }) => replay(messageId)),
     removeQueued: conversation.unqueue,
@@ -142,10 +141,9 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
     getIsDone: () => !!jobOf(active()).record().isDone,
     markAsDone: () => void whenLoaded(() => jobOf(active()).setDone(true)),
     clearMessageHistory: () =>
-      reset(() => {
-        conversation.stop()
-        set({ messages: [], queued: [], streaming: undefined, error: undefined, doubtfulTools: [] })
-      }),
+      reset(() =>
+        conversation.stop({ messages: [], queued: [], streaming: undefined, error: undefined, doubtfulTools: [] }),
+      ),
     getState: own.getState,
     updateState: own.updateState,
     getUsage: () => getState().usage,
@@ -166,8 +164,8 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
       checkSnapshot(snapshot)
       const restored = lastingPart({ ...opening, ...fromSnapshot(structuredClone(snapshot)) }, opening)
       reset(() => {
-        conversation.stop()
-        set({ ...recover(restored), runner: getState().runner, stopId: getState().stopId })
+        const { runner, stopId, ...replacement } = recover(restored)
+        conversation.stop(replacement)
         return didRestore(true)
       })
     },

@@ -34,6 +34,11 @@ export function toSettings<S extends Schema | undefined>(options: BotOptions<S>)
   )
   const { adapter, skill, skills = skill ? [skill] : [], id, memory, maxIterations = 20 } = options
   checkAdapter(where, adapter)
+  demand(
+    [skills, options.initialMessages ?? []].every(Array.isArray),
+    where,
+    '"skills" and "initialMessages" must be arrays.',
+  )
   demand(!(skill && options.skills), where, 'pass "skill" or "skills", not both.')
   demand(!memory || typeof memory.append === 'function', where, '"memory" must be a store, such as indexedDbMemory().')
   demand(id === undefined || (id && typeof id === 'string'), where, '"id" must be text.')

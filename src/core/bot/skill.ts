@@ -14,8 +14,9 @@ export function defineSkill<S extends Schema | undefined = undefined>(options: S
     options,
     'name! yourJobIfYouChooseToAcceptItIs! weAreDoneWhen pleaseKeepInMindThat stateSchema state tools model onDone',
   )
-  const { pleaseKeepInMindThat = [] } = options
+  const { pleaseKeepInMindThat = [], onDone } = options
   demand(Array.isArray(pleaseKeepInMindThat), where, '"pleaseKeepInMindThat" must be an array of sentences.')
+  demand(!onDone || typeof onDone === 'function', where, '"onDone" must be a function.')
   installSchemaSupport()
   schemaSupport.check?.(where, options as Skill)
   const tools = resolveTools(options.tools)

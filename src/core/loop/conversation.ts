@@ -20,7 +20,8 @@ export interface Conversation {
   /** Returns false if no such call is waiting. */
   decide(callId: string, decision: Decision): boolean
   unqueue(messageId: string): void
-  stop(): void
+  /** `replacement` lands in the same change, so that whoever hears of the stop already sees it. */
+  stop(replacement?: Partial<LastingState>): void
   /** Stops in this page only. With an error, those who wait are rejected. */
   halt(error?: AgentError): void
   /** Gives up this page's turn as a reload would: calls that wait for the person keep waiting. */
@@ -46,7 +47,11 @@ export function createConversation(
   let intake: Promise<unknown> | undefined
   let stops = 0
 
-  function end(conclude: (state: LastingState) => Partial<LastingState>, error?: AgentError): void {
+  function end(
+    conclude: (state: LastingState) => Partial<LastingState>,
+    error?: AgentError,
+    replacement?: Partial<LastingState>,
+  ): void {
     controller?.abort()
     controller = undefined
     wasToSpeak = !!error && (wasToSpeak || mustSpeak)
@@ -56,11 +61,12 @@ export function createConversation(
     // Released first, since whoever hears of the change may start the next turn at once.
     saver?.release()
     waiters.settle(conclusion?.messages ?? getState().messages, undefined, error)
-    set({ ...conclusion, isWorking: false, relayed: {}, ...(error && { error }) })
+    set({ ...conclusion, ...replacement, isWorking: false, relayed: {}, ...(error && { error }) })
     if (error) emit('did-fail', error)
   }
 
-  const halt = (error?: AgentError): void => end((state) => windDown(state, error ? 'failed' : 'stopped'), error)
+  const halt = (error?: AgentError, replacement?: Partial<LastingState>): void =>
+    end((state) => windDown(state, error ? 'failed' : 'stopped'), error, replacement)
 
   async function work(signal: AbortSignal, isUnanswered?: () => boolean): Promise<void> {
     async function take(messageId?: string): Promise<void> {
@@ -170,12 +176,12 @@ export function createConversation(
       start().catch(() => {})
       return true
     },
-    stop() {
+    stop(replacement) {
       stops++
       // A bot with nothing to stop stays untouched, so that nothing is saved for it.
       const { status } = getState()
       if (controller || status === 'running' || status === 'awaiting-approval') set({ stopId: createId() })
-      halt()
+      halt(undefined, replacement)
     },
   }
 }

@@ -1,6 +1,7 @@
 import { AgentError } from '../error.ts'
 import { createId } from '../id.ts'
 import type { ModelEvent, Usage } from '../model/adapter.ts'
+import { mapValues } from '../plain-data.ts'
 
 const MAX_RESPONSE_CHARS = 10_000_000
 
@@ -27,12 +28,7 @@ function textOf(value: unknown, field: string): string {
 
 const countOf = (tokens: number): number => (Number.isFinite(tokens) && tokens > 0 ? tokens : 0)
 
-function usageOf({ input, output, cacheRead, cacheWrite }: Usage): Usage {
-  const usage: Usage = { input: countOf(input), output: countOf(output) }
-  if (cacheRead !== undefined) usage.cacheRead = countOf(cacheRead)
-  if (cacheWrite !== undefined) usage.cacheWrite = countOf(cacheWrite)
-  return usage
-}
+const usageOf = (usage: Usage): Usage => ({ input: 0, output: 0, ...mapValues({ ...usage }, countOf) })
 
 /** A second finish may bring the usage, but cannot make whole a response that was not. */
 const mergeFinish = (earlier: Finish | undefined, { reason, usage, replay }: Finish): Finish => ({
@@ -70,7 +66,6 @@ export function createHearing(): Hearing {
     text: '',
     reasoning: '',
     calls: [],
-    finish: undefined,
     hear(event) {
       const before = size
       if (event?.type === 'text') hearing.text += count(textOf(event.text, 'text'))

@@ -1,4 +1,3 @@
-import type { ModelTool } from '../model/adapter.ts'
 import { type OutputOf, type Schema, toJsonSchema } from '../model/schema.ts'
 import { isRecord, type PlainRecord } from '../plain-data.ts'
 import { checkOptions, demand } from '../setup.ts'
@@ -14,7 +13,7 @@ export interface ToolContext<State = PlainRecord> {
   /** The form's values so far, private ones included. */
   state: State
   context: AppContext
-  /** Aborts on Stop. */
+  /** Aborts on Stop, if the call is still under way. */
   signal: AbortSignal
   /** An idempotency key: the same when the model repeats the same call within a turn. */
   key: string
@@ -55,7 +54,7 @@ const WELL_KNOWN_FORMATS = ['date', 'date-time', 'email', 'uuid']
 
 const converted = new WeakMap<Schema, PlainRecord>()
 
-function parametersOf(where: string, schema: Schema | undefined): PlainRecord {
+export function parametersOf(where: string, schema: Schema | undefined): PlainRecord {
   if (!schema) return { type: 'object', properties: {} }
   const json =
     converted.get(schema) ??
@@ -98,10 +97,3 @@ export function checkTools(where: string, tools: Tools<never> = {}, taken: strin
     checkTool(place, definition)
   }
 }
-
-export const offerTools = (tools: Tools<never>): ModelTool[] =>
-  Object.entries(tools).map(([name, { description, parameters }]) => ({
-    name,
-    description,
-    parameters: parametersOf(name, parameters),
-  }))

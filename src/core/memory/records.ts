@@ -10,7 +10,7 @@ import {
   FORMAT_VERSION,
   type Memory,
 } from './memory.ts'
-import { checkSnapshot, imagesOf, isConversation, type Snapshot, titleOf } from './snapshot.ts'
+import { checkSnapshot, imagesOf, isConversation, type Snapshot } from './snapshot.ts'
 
 /** A conversation as memory holds it at one revision. */
 export interface Stored {
@@ -75,6 +75,12 @@ export async function readStored(memory: Memory, key: ConversationKey, known?: S
   const queued = tail.queued.map(fill) as UserMessage[]
   return { info: record.info, epoch, writes, snapshot: { ...tail, messages, queued } }
 }
+
+const titleOf = (title: string, messages: Message[]): string =>
+  title ||
+  [...(messages.find(({ role }) => role === 'user')?.text ?? '').slice(0, 400).replace(/\s+/g, ' ').trim()]
+    .slice(0, 80)
+    .join('')
 
 /** What to append to turn `before` into `snapshot`, and what memory then holds. */
 export function toChange(

@@ -98,9 +98,3 @@ export const fromSnapshot = ({ version, error, ...lasting }: Snapshot): LastingS
 /** The part of a state that `blank` has keys for. */
 export const lastingPart = <Lasting extends LastingState>(state: Lasting, blank: Lasting): Lasting =>
   Object.fromEntries(Object.keys(blank).map((key) => [key, state[key as keyof Lasting]])) as unknown as Lasting
-
-export const titleOf = (title: string, messages: Message[]): string =>
-  title ||
-  [...(messages.find(({ role }) => role === 'user')?.text ?? '').slice(0, 400).replace(/\s+/g, ' ').trim()]
-    .slice(0, 80)
-    .join('')

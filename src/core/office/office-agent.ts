@@ -1,6 +1,7 @@
 import type { Emit } from '../events.ts'
 import type { Agent, AgentSettings, AgentTool, DelegatingContext, LoopEvents } from '../loop/agent.ts'
-import { type AppContext, offerTools } from '../loop/tool.ts'
+import { offerTools } from '../loop/offer-tools.ts'
+import type { AppContext } from '../loop/tool.ts'
 import type { ModelRequest } from '../model/adapter.ts'
 import { CONTEXT_RULE, today } from '../model/briefing.ts'
 import type { Schema } from '../model/schema.ts'

@@ -1,5 +1,5 @@
 import { AgentError, defineSkill, inMemory } from 'frontoffice/core'
-import { describe, expect, it } from 'vitest'
+import { describe, expect, it, onTestFinished, vi } from 'vitest'
 import { calling, scriptedBot, textsOf, toolThat } from '../../support/bots.ts'
 
 const offline = () => new AgentError('network', 'Offline')
@@ -65,6 +65,30 @@ it('a model may have nothing to add to its tools’ results, on a retry too', as
   })
   await expect(bot.sendMessage('Go')).rejects.toMatchObject({ code: 'network' })
   expect(await bot.retry()).toBe('Saving')
+})
+
+it('a message sent by whoever hears of the Stop that clears the history begins the new one', async () => {
+  const { bot } = scriptedBot(['Fresh answer'])
+  void bot.sendMessage('Old question')
+  const answered = new Promise((resolve) => {
+    const unsubscribe = bot.store.subscribe(({ status }) => {
+      if (status !== 'idle') return
+      unsubscribe()
+      resolve(bot.sendMessage('Fresh question'))
+    })
+  })
+  bot.clearMessageHistory()
+  await answered
+  expect(textsOf(bot)).toEqual(['Fresh question', 'Fresh answer'])
+})
+
+it('a subscriber to the store that throws is logged, and fails nothing', async () => {
+  const logged = vi.spyOn(console, 'error').mockImplementation(() => {})
+  onTestFinished(() => logged.mockRestore())
+  const { bot, state } = scriptedBot(['Hello'])
+  bot.store.subscribe(({ streaming }) => streaming.text)
+  expect([await bot.sendMessage('Hi'), state().status]).toEqual(['Hello', 'idle'])
+  expect(logged).toHaveBeenCalledWith(expect.any(TypeError))
 })
 
 it('a snapshot of a failed turn keeps the reason', async () => {

@@ -44,6 +44,9 @@ it.each([
   ],
   ['a memory that is none', bot({ memory: { type: 'redis' } }), /must be a store/],
   ['a locale that is none', bot({ locale: 'en_US' }), /"locale" must be a tag/],
+  ['skills that are no array', bot({ skills: skill()() }), /"skills" .*must be arrays/],
+  ['initial messages that are no array', bot({ initialMessages: 'Hi' }), /"initialMessages" must be arrays/],
+  ['an onDone that was called', skill({ onDone: Promise.resolve() }), /"onDone" must be a function/],
   ['a system message', bot({ initialMessages: [{ role: 'system', text: 'x' }] }), /initialMessages/],
 ])('%s is refused at once, with the fix', (_, make, message) => {
   expect(make).toThrow(expect.objectContaining({ code: 'invalid-setup', message: expect.stringMatching(message) }))
