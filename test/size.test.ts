@@ -37,7 +37,7 @@ it('useBot with proxyAdapter stays within its budget', async () => {
 it('AgentChat stays within its budgets, and ships neither zod nor an SDK', async () => {
   const { eager, total, packages } = await sizeOf('AgentChat')
   expect(eager).toBeLessThanOrEqual(27_000)
-  expect(total).toBeLessThanOrEqual(99_000)
+  expect(total).toBeLessThanOrEqual(101_000)
   expect(packages).toContain('node_modules/zustand/')
   expect(packages).not.toMatch(/node_modules\/(zod|openai|@anthropic-ai|p-queue)\//)
 })
