@@ -33,7 +33,7 @@ describe('the parts', () => {
       </ChatRoot>,
     )
     await say('Hello')
-    expect(await thread().findByText('Hi there')).toBeVisible()
+    await waitFor(() => expect(thread().getByText('Hi there')).toBeVisible())
     expect(screen.getByTestId('top')).toHaveClass('fo-composer', 'mine')
   })
 
