@@ -18,7 +18,7 @@ const PUBLIC_MESSAGES: Partial<Record<AgentErrorCode, string>> = {
   'out-of-credit': "The server's account with the model's provider is out of credit.",
   'unknown-model': "The model's provider does not know the model that the server asked for.",
   'context-too-long': 'The conversation is too long for the model. Start a new one.',
-  'bad-request': "The model's provider refused the request. The server's log says why.",
+  'bad-request': "The model's provider refused the request. Whoever runs this site can see why.",
   'too-large': "The request is too large for the model's provider. Send less at once.",
   network: "The server could not reach the model's provider. Try again.",
   stalled: 'The model stopped answering. Try again.',
@@ -34,7 +34,7 @@ export function toWireError(error: AgentError): WireError {
   return {
     type: 'error',
     code,
-    message: message ?? 'The request failed on the server, whose log says why.',
+    message: message ?? 'Something went wrong on the server. Try again.',
     retryAfterMs,
   }
 }

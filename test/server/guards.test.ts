@@ -36,7 +36,10 @@ describe('authorize', () => {
     'that fails or names no one is a 500, explained only to the server',
     async (authorize) => {
       const proxy = createProxy({ authorize })
-      expect(await refusal(await proxy.post())).toMatchObject({ status: 500, message: expect.stringContaining('log') })
+      expect(await refusal(await proxy.post())).toMatchObject({
+        status: 500,
+        message: expect.stringContaining('on the server'),
+      })
       expect(proxy.onError).toHaveBeenCalledOnce()
       expect(proxy.adapter.stream).not.toHaveBeenCalled()
     },

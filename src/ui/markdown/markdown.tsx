@@ -23,8 +23,10 @@ export const Markdown: NamedExoticComponent<MarkdownProps> = /* @__PURE__ */ mem
 }: MarkdownProps): ReactElement {
   const renderer = useRenderer()
   if (renderer) return <renderer.Document text={text} streaming={streaming} />
+  // While it loads, the text only holds the space. As an attribute it cannot be found, or copied, and then vanish.
+  if (renderer === undefined) return <div className="fo-markdown" data-state="loading" data-text={text} dir="auto" />
   return (
-    <div className="fo-markdown" data-state={renderer === null ? 'plain' : 'loading'} dir="auto">
+    <div className="fo-markdown" data-state="plain" dir="auto">
       {text}
     </div>
   )
