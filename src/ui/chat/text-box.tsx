@@ -32,8 +32,8 @@ export function TextBox({ store, onText, onEnter, ...native }: TextBoxProps): Re
       shown = draft
       if (box.value !== draft) box.value = draft
       // A placeholder costs a style pass on every key, even while it is hidden.
-      const hint = draft ? '' : placeholder
-      if (box.placeholder !== hint) box.placeholder = hint
+      if (draft) box.removeAttribute('placeholder')
+      else box.placeholder = placeholder
       // For browsers without `field-sizing`.
       const rows = draft.split('\n', MOST_ROWS).length
       if (box.rows !== rows) box.rows = rows
