@@ -10,17 +10,6 @@ export function notify<Payload>(listener: ((payload: Payload) => unknown) | unde
   ;(async () => listener?.(payload))().catch(console.error)
 }
 
-/** The same for a store's subscriber, which is called too often to be worth a promise each time. */
-export const guarded =
-  <State>(subscriber: (state: State, before: State) => void) =>
-  (state: State, before: State): void => {
-    try {
-      subscriber(state, before)
-    } catch (thrown) {
-      console.error(thrown)
-    }
-  }
-
 export function createEvents<Events>(): { on: Subscribe<Events>; emit: Emit<Events> } {
   const subscriptions = new Set<[keyof Events, (payload: never) => void]>()
   return {

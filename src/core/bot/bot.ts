@@ -1,10 +1,10 @@
 import type { AgentError } from '../error.ts'
-import { createEvents, type Emit, guarded } from '../events.ts'
+import { createEvents, type Emit } from '../events.ts'
 import { schemaSupport } from '../form/form.ts'
 import { createId } from '../id.ts'
 import type { LoopEvents } from '../loop/agent.ts'
 import { createConversation } from '../loop/conversation.ts'
-import { blankConversation, createConversationStore, type LastingState } from '../loop/conversation-state.ts'
+import { blankConversation, createConversationStore, forApps, type LastingState } from '../loop/conversation-state.ts'
 import { recover } from '../loop/wind-down.ts'
 import { DEFAULT_SCOPE, type Memory } from '../memory/memory.ts'
 import { createSaving } from '../memory/saving.ts'
@@ -55,7 +55,7 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
   let engine: Engine | undefined
   const lacksSchemaSupport = (): boolean => !!settings.stateSchema && !schemaSupport.rulesFor
   const store = createConversationStore(opening, !isSaved && !lacksSchemaSupport())
-  const { getState, getInitialState, set } = store
+  const { getState, set } = store
   const { on, emit } = createEvents<BotEvents>()
 
   const censor = (lasting: LastingState): BotLastingState => ({
@@ -118,7 +118,7 @@ export function assembleBot(first: BotSettings, supplies: BotSupplies): Bot {
 
   const bot: Bot = {
     on,
-    store: { getState, getInitialState, subscribe: (subscriber) => store.subscribe(guarded(subscriber)) },
+    store: forApps(store),
     get ready() {
       return load()
     },

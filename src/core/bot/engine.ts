@@ -52,7 +52,8 @@ export function createEngine(parts: BotParts, repertoire: Repertoire, conversati
       const asked = getState().messages[find()] as UserMessage
       // An edit is a new turn, with keys of its own. Regenerating keeps the turn, and so its tools' keys.
       const edited = text === undefined ? { ...asked } : await toUserMessage({ text, images: asked.images })
-      conversation.stop()
+      // It never shows as idle in between, when a subscriber might start a turn of its own in this one's place.
+      conversation.stop({ isWorking: true })
       return conversation.resume(() => rewindTo(find(), edited))
     },
     async answer(callId, answer) {

@@ -64,6 +64,24 @@ export interface ConversationState extends LastingState {
 
 export type ReadonlyStore<State> = Pick<StoreApi<State>, 'getState' | 'getInitialState' | 'subscribe'>
 
+/** A store as apps get it. A subscriber that throws is its own fault, and must not fail the turn that it watches. */
+export const forApps = <State>({
+  getState,
+  getInitialState,
+  subscribe,
+}: ReadonlyStore<State>): ReadonlyStore<State> => ({
+  getState,
+  getInitialState,
+  subscribe: (subscriber) =>
+    subscribe((state, before) => {
+      try {
+        subscriber(state, before)
+      } catch (thrown) {
+        console.error(thrown)
+      }
+    }),
+})
+
 export interface ConversationStore<State = ConversationState> extends ReadonlyStore<State> {
   set(patch: Partial<State>): void
 }

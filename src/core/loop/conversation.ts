@@ -5,7 +5,7 @@ import type { Saver } from '../memory/saver.ts'
 import { awaitsReply, callsOf, isOpen, type UserMessage } from '../model/message.ts'
 import type { MaybePromise } from '../waiting.ts'
 import type { LoopEvents, Turn } from './agent.ts'
-import type { ConversationStore, Decision, LastingState } from './conversation-state.ts'
+import type { ConversationState, ConversationStore, Decision, LastingState } from './conversation-state.ts'
 import { createWaiters, type Interest } from './waiters.ts'
 import { recover, reopen, windDown } from './wind-down.ts'
 
@@ -21,7 +21,7 @@ export interface Conversation {
   decide(callId: string, decision: Decision): boolean
   unqueue(messageId: string): void
   /** `replacement` lands in the same change, so that whoever hears of the stop already sees it. */
-  stop(replacement?: Partial<LastingState>): void
+  stop(replacement?: Partial<ConversationState>): void
   /** Stops in this page only. With an error, those who wait are rejected. */
   halt(error?: AgentError): void
   /** Gives up this page's turn as a reload would: calls that wait for the person keep waiting. */
@@ -50,7 +50,7 @@ export function createConversation(
   function end(
     conclude: (state: LastingState) => Partial<LastingState>,
     error?: AgentError,
-    replacement?: Partial<LastingState>,
+    replacement?: Partial<ConversationState>,
   ): void {
     controller?.abort()
     controller = undefined
@@ -61,11 +61,11 @@ export function createConversation(
     // Released first, since whoever hears of the change may start the next turn at once.
     saver?.release()
     waiters.settle(conclusion?.messages ?? getState().messages, undefined, error)
-    set({ ...conclusion, ...replacement, isWorking: false, relayed: {}, ...(error && { error }) })
+    set({ ...conclusion, isWorking: false, ...replacement, relayed: {}, ...(error && { error }) })
     if (error) emit('did-fail', error)
   }
 
-  const halt = (error?: AgentError, replacement?: Partial<LastingState>): void =>
+  const halt = (error?: AgentError, replacement?: Partial<ConversationState>): void =>
     end((state) => windDown(state, error ? 'failed' : 'stopped'), error, replacement)
 
   async function work(signal: AbortSignal, isUnanswered?: () => boolean): Promise<void> {

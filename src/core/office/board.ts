@@ -1,6 +1,6 @@
 import { createStore } from 'zustand/vanilla'
 import type { AgentError } from '../error.ts'
-import type { ReadonlyStore } from '../loop/conversation-state.ts'
+import { forApps, type ReadonlyStore } from '../loop/conversation-state.ts'
 import { type ApprovalQueue, createApprovalQueue } from './approvals.ts'
 import type { OfficeState, OfficeTask } from './contract.ts'
 import type { Premises } from './premises.ts'
@@ -84,7 +84,7 @@ export function createBoard(premises: Premises): Board {
   }
 
   return {
-    store,
+    store: forApps(store),
     tasks,
     findApproval: approvals.find,
     taskOf(taskId) {

@@ -1,7 +1,12 @@
 import type { Emit } from '../events.ts'
 import type { LoopEvents, Turn } from '../loop/agent.ts'
 import { type Conversation, createConversation } from '../loop/conversation.ts'
-import { blankConversation, type ConversationStore, createConversationStore } from '../loop/conversation-state.ts'
+import {
+  blankConversation,
+  type ConversationStore,
+  createConversationStore,
+  forApps,
+} from '../loop/conversation-state.ts'
 import type { ConversationKey, Memory } from '../memory/memory.ts'
 import type { Label } from '../memory/records.ts'
 import { createSaving } from '../memory/saving.ts'
@@ -63,6 +68,7 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
   const opening: RunLastingState = { ...blankConversation(), assignment: undefined, stints: [], hasAnswered: undefined }
   const store = createConversationStore(opening, !memory)
   const { getState, set } = store
+  const shownStore = forApps(store)
   const label = (): Label => ({ ...(getState().assignment as Assignment), parentId })
   const saving =
     memory && createSaving({ key, label, store, opening: () => opening, halt: () => conversation.halt() }, memory)
@@ -93,7 +99,7 @@ export function createRun({ key, parentId, origin, memory, supervisor, didChange
       status,
       stints,
       usage,
-      store,
+      store: shownStore,
       content: isUnderWay(status) ? '' : contentOf(messages),
       error: state.hasAnswered ? undefined : error,
     }

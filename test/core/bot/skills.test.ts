@@ -237,6 +237,19 @@ describe('going back', () => {
     expect(pay.mock.calls[1][1].key).toBe(pay.mock.calls[0][1].key)
   })
 
+  it('during a turn is not lost to a subscriber that sends as soon as the bot is idle', async () => {
+    const { bot, state, requests } = scriptedBot([{ text: 'Slow', until: gate().promise }, 'Edited', 'Followed'])
+    bot.sendMessage('First')
+    await eventually(() => expect(requests).toHaveLength(1))
+    const stop = bot.store.subscribe(({ status }) => {
+      if (status !== 'idle') return
+      stop()
+      bot.sendMessage('Follow up')
+    })
+    await bot.editMessage(state().messages[0].id, 'Second')
+    await eventually(() => expect(textsOf(bot)).toEqual(['Second', 'Edited', 'Follow up', 'Followed']))
+  })
+
   it('to a message that is not there changes nothing', async () => {
     const { bot } = scriptedBot(['Hello'])
     await bot.sendMessage('Hi')

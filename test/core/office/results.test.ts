@@ -1,5 +1,5 @@
 import { AgentError, createOffice } from 'frontoffice/core'
-import { describe, expect, expectTypeOf, it } from 'vitest'
+import { describe, expect, expectTypeOf, it, vi } from 'vitest'
 import * as z from 'zod'
 import { calling, eventually, never, toolThat } from '../../support/bots.ts'
 import {
@@ -18,6 +18,15 @@ import {
 const usage = { input: 10, output: 5, cacheRead: 2 }
 
 describe('a result', () => {
+  it('is not failed by a subscriber that throws', async () => {
+    const logged = vi.spyOn(console, 'error').mockImplementation(() => {})
+    const office = createOffice({ manager: agent('Boss', ['Done']), workers: [] })
+    office.store.subscribe(() => JSON.parse('{'))
+    expect(await office.executeTask(TASK)).toMatchObject({ success: true, content: 'Done' })
+    expect(logged).toHaveBeenCalled()
+    logged.mockRestore()
+  })
+
   it('sums usage over all agents, those that failed included', async () => {
     const clerk = agent('Clerk', [{ ...calling('nothing'), usage }, new Error('Down')])
     const manager = agent('Boss', [
