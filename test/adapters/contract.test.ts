@@ -237,6 +237,9 @@ describe.each(Object.entries(providers))('%s', (name, create) => {
     for (const variable of ['OPENAI_API_KEY', 'OPENAI_ORG_ID', 'ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN']) {
       vi.stubEnv(variable, 'from-the-environment')
     }
+    for (const variable of ['OPENAI_CUSTOM_HEADERS', 'ANTHROPIC_CUSTOM_HEADERS']) {
+      vi.stubEnv(variable, 'x-gateway-key: from-the-environment')
+    }
     const requests = serve('Hi')
     expect((await ask(create({ apiKey: undefined, baseUrl: 'https://gateway.test/v1/' }))).text).toBe('Hi')
     expect(requests[0].headers.authorization).toBeUndefined()
@@ -247,6 +250,7 @@ describe.each(Object.entries(providers))('%s', (name, create) => {
     vi.stubGlobal('document', {})
     expect(() => create()).toThrow(/proxyAdapter.*dangerouslyAllowBrowser/)
     expect(() => create({ apiKey: undefined, headers: { Authorization: `Bearer ${KEY}` } })).toThrow(/proxyAdapter/)
+    expect(() => create({ dangerouslyAllowBrowser: 'false' })).toThrow(/proxyAdapter/)
     expect(() => create({ dangerouslyAllowBrowser: true })).not.toThrow()
     expect(() => create({ apiKey: undefined, baseUrl: '/models' })).not.toThrow()
   })

@@ -7,6 +7,7 @@ import { ask, providers, refusal, sse } from './replies.ts'
 afterEach(() => {
   vi.useRealTimers()
   vi.restoreAllMocks()
+  vi.unstubAllGlobals()
 })
 
 const failWith = async (name, step) =>
@@ -103,4 +104,27 @@ test.each([
   const fetch = scriptedFetch(['Hi'])
   await ask(providers[name]({ fetch, baseUrl, apiKey: 'pasted-key\n' }))
   expect(fetch.requests).toMatchObject([{ url, headers: { authorization: 'Bearer pasted-key' } }])
+})
+
+test.each(['x-auth-token', 'cf-aig-authorization', 'Helicone-Auth', 'Ocp-Apim-Subscription-Key'])(
+  'a key in the header %s is kept out of errors, and out of browsers',
+  async (name) => {
+    const fetch = scriptedFetch([refusal(401, 'No such key: gateway-0123456789')])
+    const create = (headers) => providers.openaiCompatible({ apiKey: undefined, fetch, headers })
+    expect((await ask(create({ [name]: 'gateway-0123456789' }))).error.message).toContain('No such key: [key]')
+    vi.stubGlobal('document', {})
+    expect(() => create({ [name]: 'gateway-0123456789' })).toThrow(/dangerouslyAllowBrowser/)
+    expect(() => create({ 'x-csrf-token': 'a', 'idempotency-key': 'b', 'x-author': 'c' })).not.toThrow()
+  },
+)
+
+test.each([
+  ['throws', () => JSON.parse('')],
+  ['rejects', async () => JSON.parse('')],
+])('a log that %s costs neither the reply nor the real error', async (_, log) => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {})
+  const adapter = providers.gemini({ fetch: scriptedFetch(['Hi', refusal(401, 'No')]), log })
+  expect(await ask(adapter)).toMatchObject({ text: 'Hi', finish: { reason: 'stop' }, error: undefined })
+  expect((await ask(adapter)).error.code).toBe('bad-key')
+  expect(warn).toHaveBeenCalledTimes(2)
 })

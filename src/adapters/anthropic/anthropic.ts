@@ -2,7 +2,7 @@ import type { MessageCreateParamsStreaming } from '@anthropic-ai/sdk/resources/m
 import { demand } from '../../core/setup.ts'
 import type { ProviderOptions } from '../provider/options.ts'
 import { createProvider, type ProviderAdapter } from '../provider/provider.ts'
-import { type Connection, LEFT_TO_THE_KIT } from '../provider/wire.ts'
+import { type Connection, jsonHeaders, LEFT_TO_THE_KIT } from '../provider/wire.ts'
 import { ANTHROPIC_CONCESSIONS, writeAnthropic } from './request.ts'
 import { readAnthropic } from './response.ts'
 import { DEFAULT_MAX_TOKENS, MIN_BUDGET, type Thinking } from './thinking.ts'
@@ -17,13 +17,22 @@ export interface AnthropicOptions extends ProviderOptions {
 
 async function send(body: MessageCreateParamsStreaming, connection: Connection): Promise<Response> {
   const { Anthropic } = await import('@anthropic-ai/sdk')
-  const { apiKey, baseUrl, headers, fetch, signal } = connection
+  const { apiKey, baseUrl, fetch, signal } = connection
+  // The SDK's own headers carry settings from the environment, keys included, to whatever server is addressed.
+  const headersFor = (init?: RequestInit): Headers =>
+    jsonHeaders(
+      {
+        authorization: apiKey && `Bearer ${apiKey}`,
+        'anthropic-version': new Headers(init?.headers).get('anthropic-version') ?? undefined,
+        'anthropic-dangerous-direct-browser-access': 'true',
+      },
+      connection,
+    )
   const client = new Anthropic({
-    // Without any key the SDK would send whatever credentials it finds on the machine.
-    apiKey: apiKey ?? 'none',
-    defaultHeaders: { ...(!apiKey && { authorization: null }), ...headers },
+    // Without any key the SDK would look for credentials on the machine.
+    apiKey: 'sent by fetch',
     baseURL: baseUrl.replace(/\/v1$/, ''),
-    fetch,
+    fetch: (url, init) => fetch(url, { ...init, headers: headersFor(init) }),
     streamIdleTimeout: null,
     ...LEFT_TO_THE_KIT,
   })

@@ -59,10 +59,14 @@ export function checkEffort(where: string, effort: ReasoningEffort | undefined):
   return effort
 }
 
+/** Gateways name theirs `x-auth-token`, `cf-aig-authorization`, `Ocp-Apim-Subscription-Key` and so on. */
+const SECRET_NAME =
+  /^(?!.*([cx]srf|idempotency|cache|public)).*(secret|password|api-?_?key|(auth|authorization|key|token)$)/i
+
 /** The key, and the values of headers that look as if they hold one. */
 export const secretsOf = ({ apiKey, headers = {} }: ProviderOptions): string[] =>
   Object.entries({ ...headers, apiKey })
-    .filter(([name]) => /^authorization$|api-?_?key|secret/i.test(name))
+    .filter(([name]) => SECRET_NAME.test(name))
     .flatMap(([, value]) => value?.trim().replace(/^(bearer|basic) +/i, '') || [])
 
 const isBrowser = (): boolean =>
@@ -83,7 +87,7 @@ export function checkProviderOptions(where: string, options: ProviderOptions, ow
     )
   }
   demand(
-    options.dangerouslyAllowBrowser || !secretsOf(options).length || !isBrowser(),
+    options.dangerouslyAllowBrowser === true || !secretsOf(options).length || !isBrowser(),
     where,
     'every visitor can read a key that is used in a browser. Keep the key on a server with ' +
       "createProxyHandler, and use proxyAdapter here. For a person's own key, pass dangerouslyAllowBrowser: true.",

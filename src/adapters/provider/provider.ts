@@ -74,8 +74,13 @@ export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: Pr
   async function* stream(request: ModelRequest, { signal }: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
     const model = request.model || ownModel
     const started = Date.now()
-    const report = (outcome: Pick<RequestLog, 'usage' | 'error'>): void =>
-      log?.({ provider: wire.name, model, ms: Date.now() - started, ...outcome })
+    async function report(outcome: Pick<RequestLog, 'usage' | 'error'>): Promise<void> {
+      try {
+        await log?.({ provider: wire.name, model, ms: Date.now() - started, ...outcome })
+      } catch (thrown) {
+        console.warn(`[frontoffice] The \`log\` of ${wire.name}() failed: ${messageOf(thrown)}`)
+      }
+    }
     const source = `${wire.name}:${model}`
     const without = conceded.get(`${effort} ${model}`) ?? new Set(wire.neverSent)
     let settings: Settings = { model, source, without, maxTokens, temperature, reasoningEffort: effort }
