@@ -174,6 +174,37 @@ test('sends a tuple in the form that llama.cpp can compile', async () => {
   expect([prefixItems, items]).toEqual([[{ type: 'number' }], undefined])
 })
 
+test.each(['openai', 'openaiCompatible', 'openrouter'])(
+  '%s gives a tuple `items` where they are demanded',
+  async (name) => {
+    const parameters = z.toJSONSchema(z.object({ range: z.tuple([z.string(), z.number()]).nullable() }))
+    const complaint = refusal(
+      400,
+      "Invalid schema for function 'f': In context=('properties', 'range'), array schema missing items.",
+    )
+    const fetch = scriptedFetch([complaint, 'Hi'])
+    expect((await ask(providers[name]({ fetch }), { tools: [{ name: 'f', description: '', parameters }] })).text).toBe(
+      'Hi',
+    )
+    expect(JSON.stringify(fetch.requests[1].body.tools)).toContain(
+      '"items":{"anyOf":[{"type":"string"},{"type":"number"}]}',
+    )
+  },
+)
+
+test.each([
+  ['length', 'length'],
+  ['MAX_TOKENS', 'length'],
+  ['model_context_window_exceeded', 'length'],
+  ['content_filter', 'refusal'],
+  ['SAFETY', 'refusal'],
+  ['sensitive', 'refusal'],
+  ['end_turn', 'tool-calls'],
+])('a reply with a call that ends with %s finishes as %s', async (finish_reason, reason) => {
+  const { finish } = await read(sse({ choices: [{ delta: call(0, 'a', 'f', ''), finish_reason }] }))
+  expect(finish.reason).toBe(reason)
+})
+
 test('sends only headers that pass any CORS check', async () => {
   const fetch = scriptedFetch(['Hi'])
   await ask(providers.openaiCompatible({ fetch }))

@@ -1,7 +1,7 @@
 import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
 import { acceptableId, dataUrlOf, orPlaceholder, resultTextOf } from '../provider/messages.ts'
 import { type AssistantMessage, piecesOf, UNSIGNED } from '../provider/replay.ts'
-import { PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
+import { BARE_ARRAY_REFUSAL, PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
 import type { Settings } from '../provider/wire.ts'
 
 type Part = { type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } }
@@ -37,6 +37,7 @@ export const CHAT_CONCESSIONS: Record<string, RegExp> = {
   'unreasoned calls': /missing.{0,20}reasoning_content|reasoning_content.{0,60}(missing|must be passed)/i,
   'unsigned calls': /missing.{0,20}thought.signature/i,
   replay: /reasoning_(content|details)|signature|thinking|encrypted/i,
+  'bare arrays': BARE_ARRAY_REFUSAL,
   pattern: PATTERN_REFUSAL,
 }
 

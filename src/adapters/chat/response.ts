@@ -40,7 +40,12 @@ export interface ChatChunk {
   x_groq?: { usage?: ChatUsage }
 }
 
-const REASONS: Record<string, FinishReason> = { length: 'length', model_length: 'length', content_filter: 'refusal' }
+/** Gateways pass on the words of the provider behind them, such as `max_tokens` or `SAFETY`. */
+function reasonOf(ending: string): FinishReason | undefined {
+  if (/error|abort|insufficient|malformed/i.test(ending)) throw new Failure('provider-error', `ended with ${ending}`)
+  if (/length|max_?(output_)?tokens|context_window/i.test(ending)) return 'length'
+  if (/filter|refusal|safety|sensitive|recitation|prohibited|guardrail/i.test(ending)) return 'refusal'
+}
 
 function usageOf(usage: ChatUsage): Usage {
   const { prompt_tokens: input = 0, completion_tokens = 0, total_tokens = 0, prompt_tokens_details: cache } = usage
@@ -106,10 +111,7 @@ export function readChat(emit: (event: ModelEvent) => void, settings: Settings):
       if (choice?.delta) takeDelta(choice.delta)
       usage = chunk.usage ?? choice?.usage ?? chunk.x_groq?.usage ?? usage
       const ending = choice?.finish_reason
-      if (!ending) return
-      if (/error|abort|insufficient|malformed/i.test(ending))
-        throw new Failure('provider-error', `ended with ${ending}`)
-      reason = REASONS[ending] ?? reason ?? 'stop'
+      if (ending) reason = reasonOf(ending) ?? reason ?? 'stop'
     },
     end(): Finish | undefined {
       if (!reason) return

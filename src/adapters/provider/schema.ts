@@ -37,13 +37,24 @@ export function mapSchema(schema: Schema, change: (schema: Schema) => Schema): S
 /** The words in which a server objects to a `pattern`. */
 export const PATTERN_REFUSAL = /regex|grammar|schema conversion|schema.*pattern|pattern.*schema/is
 
+/** The words in which OpenAI, and Gemini behind a gateway, object to a tuple or any other array without `items`. */
+export const BARE_ARRAY_REFUSAL = /missing items|items: missing/i
+
+/** Only where it is demanded: llama.cpp lets `items` overrule a tuple's positions. */
+function withItems(schema: Schema): Schema {
+  if (![schema.type].flat().includes('array') || isObject(schema.items)) return schema
+  const { prefixItems } = schema
+  return { ...schema, items: Array.isArray(prefixItems) && prefixItems.length ? { anyOf: prefixItems } : {} }
+}
+
 /** A tool's schema, less what providers choke on. Nothing goes unchecked: the loop parses arguments with the original. */
 export const portableSchema = (schema: Schema, without?: ReadonlySet<string>): Schema => ({
   type: 'object',
   properties: {},
-  ...mapSchema(schema, (inner) =>
-    without?.has('pattern') || SELF_EXPLAINING.test(`${inner.format}`) || UNPORTABLE.test(`${inner.pattern}`)
+  ...mapSchema(schema, (given) => {
+    const inner = without?.has('bare arrays') ? withItems(given) : given
+    return without?.has('pattern') || SELF_EXPLAINING.test(`${inner.format}`) || UNPORTABLE.test(`${inner.pattern}`)
       ? { ...inner, pattern: undefined }
-      : inner,
-  ),
+      : inner
+  }),
 })

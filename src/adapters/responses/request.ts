@@ -8,7 +8,7 @@ import type {
 import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
 import { acceptableId, dataUrlOf, orPlaceholder, resultTextOf } from '../provider/messages.ts'
 import { type AssistantMessage, piecesOf } from '../provider/replay.ts'
-import { PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
+import { BARE_ARRAY_REFUSAL, PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
 import type { Settings } from '../provider/wire.ts'
 
 export const RESPONSES_CONCESSIONS: Record<string, RegExp> = {
@@ -18,6 +18,7 @@ export const RESPONSES_CONCESSIONS: Record<string, RegExp> = {
   reasoningEffort: /reasoning.effort/i,
   include: /"include|encrypted content is not supported/i,
   replay: /encrypted|reasoning' (item|was)|\brs_/i,
+  'bare arrays': BARE_ARRAY_REFUSAL,
   pattern: PATTERN_REFUSAL,
 }
 
