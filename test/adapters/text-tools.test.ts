@@ -59,6 +59,11 @@ test.each([
   '- one\n- @maria\n1. **bold**\n\n---',
 ])('leaves %j as text', (reply) => expectParsed(reply, reply, []))
 
+test.each(['1. ```json\n   @finish\n   ```', '- ~~~\n  @finish\n  ~~~', '```npm test``` runs them.'])(
+  'leaves the code in %j as text, and still reads the call after it',
+  (code) => expectParsed(`${code}\n@book {"time": "9am"}`, code, [book]),
+)
+
 test.each([
   ['One moment.\n@book {"time": "9am"}\n@finish\nDone.', 'One moment.\nDone.', [book, finish]],
   ['Sure! @book {"time": "9am"} Done.', 'Sure! Done.', [book]],

@@ -11,6 +11,7 @@ export interface ReplyParser {
 }
 
 const BLANK = /[ \t\r]/
+const LIST_MARKER = /[-*+\d.)]/
 
 /** Parts a reply into prose and calls as it streams, reading each character a bounded number of times. */
 export function replyParser(toolNames: string[]): ReplyParser {
@@ -55,6 +56,11 @@ export function replyParser(toolNames: string[]): ReplyParser {
   /** Passes a fenced block through, up to and including its closing fence. */
   function* readFence(fence: string): Parse {
     const mark = fence.startsWith('`') ? /`/ : /~/
+    if (fence.startsWith('`')) {
+      say(yield* cursor.takeWhile(/[^`\n]/))
+      // Closed on its own line, it was only inline code.
+      if ((yield* cursor.peek()) === '`') return say(yield* cursor.takeWhile(mark))
+    }
     for (let isClosing = false; !isClosing && (yield* cursor.peek()); ) {
       const character = cursor.take()
       say(character)
@@ -68,6 +74,8 @@ export function replyParser(toolNames: string[]): ReplyParser {
 
   function* readReply(): Parse {
     let isLineStart = true
+    /** The line holds at most a list's marker so far. */
+    let mayOpenFence = true
     let hasCalled = false
     let previous = ''
     /** The backticks that opened inline code on this line. */
@@ -76,7 +84,7 @@ export function replyParser(toolNames: string[]): ReplyParser {
       if (/\s/.test(next)) {
         previous = cursor.take()
         space += previous
-        if (next === '\n') [isLineStart, code] = [true, '']
+        if (next === '\n') [isLineStart, mayOpenFence, code] = [true, true, '']
         continue
       }
       if (!code && (isLineStart || next === '@' || next === '<')) {
@@ -86,7 +94,7 @@ export function replyParser(toolNames: string[]): ReplyParser {
           next === '<' ? yield* readTaggedCall() : !/[\w/]/.test(previous) && (yield* readCall(isLineStart))
         if (isCall) {
           yield* closeCall()
-          isLineStart = hasCalled = true
+          isLineStart = mayOpenFence = hasCalled = true
           previous = ''
           continue
         }
@@ -94,9 +102,10 @@ export function replyParser(toolNames: string[]): ReplyParser {
       const isMark = next === '`' || next === '~'
       const run = isMark ? yield* cursor.takeWhile(next === '`' ? /`/ : /~/) : cursor.take()
       say(run)
-      if (isLineStart && run.length >= 3) yield* readFence(run)
+      if (mayOpenFence && run.length >= 3) yield* readFence(run)
       else if (next === '`') code = code === run ? '' : code || run
       isLineStart = false
+      mayOpenFence &&= LIST_MARKER.test(next)
       previous = next
     }
     if (!isAfterCall) say('')
