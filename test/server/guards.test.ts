@@ -18,6 +18,14 @@ test.each([
   { rateLimit: { requests: 0 } },
   { rateLimit: { windowMs: 30 * 86_400_000 } },
   { rateLimit: { redis: 'redis://localhost' } },
+  { maxTokens: 1000 },
+  { system: 'Talk only of haircuts.' },
+  { instructions: { text: 'Talk only of haircuts.' } },
+  { rateLimit: { max: 10 } },
+  { rateLimit: 10 },
+  { rateLimit: null },
+  { allowedOrigins: 'https://app.example.com' },
+  { memory: () => {} },
 ])('refuses to start with %o', (options) => {
   expect(() => createProxy(options)).toThrow(expect.objectContaining({ code: 'invalid-setup' }))
 })
