@@ -31,6 +31,7 @@ export function createEventStream(
   let controller: ReadableStreamDefaultController<Uint8Array> | undefined
   let unread = ''
   let isWanted = false
+  let caughtUp: Promise<void> | undefined
   let resume: (() => void) | undefined
 
   const flush = (): void => {
@@ -39,6 +40,7 @@ export function createEventStream(
     const chunk = encoder.encode(unread)
     unread = ''
     controller?.enqueue(chunk)
+    caughtUp = undefined
     resume?.()
   }
   const write = (text: string): void => {
@@ -84,9 +86,11 @@ export function createEventStream(
       if (!controller) return
       write(encodeEvent(event))
       if (unread.length < MAX_UNREAD_CHARS) return
-      return new Promise((resolve) => {
+      // Shared, or a last event would leave whoever waits already waiting for ever.
+      caughtUp ??= new Promise((resolve) => {
         resume = resolve
       })
+      return caughtUp
     },
     end,
   }

@@ -131,3 +131,16 @@ test('keep-alives carry a client through a long silence, which the server ends a
   expect(proxy.adapter.stream.mock.calls[0][1].signal.aborted).toBe(true)
   expect(vi.getTimerCount()).toBe(0)
 })
+
+test('an adapter gets to clean up after a client that reads nothing', async () => {
+  const cleanUp = vi.fn()
+  async function* stream() {
+    try {
+      for (;;) yield text('x'.repeat(20_000))
+    } finally {
+      cleanUp()
+    }
+  }
+  await createProxy({ adapter: { stream }, stallMs: 20 }).post()
+  await waitFor(() => expect(cleanUp).toHaveBeenCalled())
+})
