@@ -1,6 +1,7 @@
 import type { ConversationInfo } from '../core/memory/memory.ts'
 import { type ConversationKey, type ConversationSummary, DEFAULT_SCOPE, type Memory } from '../core/memory/memory.ts'
 import { requirePositive } from '../core/positive.ts'
+import { checkOptions } from '../core/setup.ts'
 import { gap } from './failures.ts'
 import { createListeners } from './listeners.ts'
 import { checkQuery, select, statsOf } from './query.ts'
@@ -25,7 +26,9 @@ interface Entry {
 const nameOf = ({ scope, id }: ConversationKey): string => JSON.stringify([scope, id])
 
 /** Keeps conversations for as long as the page or process lives. */
-export function inMemory({ maxConversations = Infinity, ttl = Infinity }: InMemoryOptions = {}): Memory {
+export function inMemory(options: InMemoryOptions = {}): Memory {
+  checkOptions('inMemory', options, 'maxConversations ttl')
+  const { maxConversations = Infinity, ttl = Infinity } = options
   requirePositive({ maxConversations, ttl })
   // In the order of their last save.
   const entries = new Map<string, Entry>()

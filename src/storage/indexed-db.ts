@@ -1,5 +1,6 @@
 import type { Memory } from '../core/memory/memory.ts'
 import { requirePositive } from '../core/positive.ts'
+import { checkOptions } from '../core/setup.ts'
 import { openIndexedDb } from './indexed-db-store.ts'
 
 export interface IndexedDbMemoryOptions {
@@ -12,7 +13,10 @@ export interface IndexedDbMemoryOptions {
 // Apart from the store itself, which the hooks load lazily: esbuild makes eager any file that an entry re-exports.
 
 /** Keeps conversations in this browser, across reloads and tabs. */
-export function indexedDbMemory({ name, ttl = Infinity }: IndexedDbMemoryOptions = {}): Memory {
+export function indexedDbMemory(options: IndexedDbMemoryOptions = {}): Memory {
+  // With a misspelt name, a ttl would delete the conversations of the default database.
+  checkOptions('indexedDbMemory', options, 'name ttl')
+  const { name, ttl = Infinity } = options
   requirePositive({ ttl })
   return openIndexedDb(name, ttl)
 }

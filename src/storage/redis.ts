@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto'
 import { AgentError } from '../core/error.ts'
 import { type ConversationInfo, DEFAULT_SCOPE, type Memory } from '../core/memory/memory.ts'
 import { MAX_TIMER_MS, requirePositive } from '../core/positive.ts'
+import { checkOptions, demand } from '../core/setup.ts'
 import { damaged, gap, parseStored } from './failures.ts'
 import { createListeners } from './listeners.ts'
 import { checkQuery } from './query.ts'
@@ -27,6 +28,8 @@ const encode = (name: string | undefined): string =>
 
 /** Keeps conversations in Redis, for any number of processes. */
 export function redisMemory(options: RedisMemoryOptions): Memory {
+  // A misspelt keyPrefix would put one app's conversations among another's.
+  checkOptions('redisMemory', options, 'url client keyPrefix ttl timeoutMs')
   const { url, client, keyPrefix = 'frontoffice:', ttl = Infinity, timeoutMs = 5000 } = options
   requirePositive({ ttl })
   requirePositive({ timeoutMs }, MAX_TIMER_MS)
@@ -37,6 +40,13 @@ export function redisMemory(options: RedisMemoryOptions): Memory {
       'redisMemory needs either a url, such as redis://localhost:6379, or a client.',
     )
   }
+  // Checked here because the `redis` package would throw later, with the password in its error.
+  demand(!url || URL.canParse(url), 'redisMemory', 'the url is not valid. Percent-encode any / ? or # in its password.')
+  demand(
+    !client || typeof client.isOpen === 'boolean',
+    'redisMemory',
+    '"client" must come from createClient of the redis package. If it is a promise, await it.',
+  )
   const sha = createHash('sha1').update(SCRIPT).digest('hex')
   const baseOf = (scope: string): string => `${keyPrefix}{${encode(scope)}}:`
   // Unlike keys, channels are shared by all the databases of a server.

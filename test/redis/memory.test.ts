@@ -28,7 +28,14 @@ describe.each(
   for (const { name, run } of memoryContract(create)) test(name, run)
 })
 
-test.each([{}, { url: 'localhost:6379' }, { url: 'redis://localhost', ttl: 0 }])('refuses %o', (options) => {
+test.each([
+  {},
+  { url: 'localhost:6379' },
+  { url: 'redis://localhost', ttl: 0 },
+  { url: 'redis://localhost', prefix: 'shop:' },
+  { url: 'redis://:pass/word@localhost' },
+  { client: Promise.resolve() },
+])('refuses %o', (options) => {
   expect(() => redisMemory(options)).toThrow(expect.objectContaining({ code: 'invalid-setup' }))
 })
 

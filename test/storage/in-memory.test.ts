@@ -21,9 +21,12 @@ test('past maxConversations, deletes the one saved longest ago and says so', asy
   expect(listener).toHaveBeenLastCalledWith({ id: 'b' })
 })
 
-test.each([{ ttl: 0 }, { ttl: Number.NaN }, { ttl: '1d' }, { maxConversations: -1 }])('refuses %o', (options) => {
-  expect(() => inMemory(options)).toThrow(expect.objectContaining({ code: 'invalid-setup' }))
-})
+test.each([{ ttl: 0 }, { ttl: Number.NaN }, { ttl: '1d' }, { maxConversations: -1 }, { max: 5 }])(
+  'refuses %o',
+  (options) => {
+    expect(() => inMemory(options)).toThrow(expect.objectContaining({ code: 'invalid-setup' }))
+  },
+)
 
 describe('the contract suite fails a store that', () => {
   const faults = {

@@ -29,6 +29,10 @@ afterEach(() => vi.restoreAllMocks())
 for (const { name, run } of memoryContract(() => open())) test(name, run)
 testExpiry(open)
 
+test('refuses a misspelt option, which would put the ttl on the default database', () => {
+  expect(() => indexedDbMemory({ dbName: 'drafts', ttl: 1000 })).toThrow(/no option "dbName"/)
+})
+
 test('any sequence of edits reads back as an array would', async () => {
   const edit = fc.record({ back: fc.oneof(fc.nat(2), fc.nat(200)), add: fc.oneof(fc.nat(2), fc.nat(140)) })
   const property = fc.asyncProperty(fc.array(edit, { maxLength: 8 }), async (edits) => {
