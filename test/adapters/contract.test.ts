@@ -78,6 +78,16 @@ describe.each(Object.entries(providers))('%s', (name, create) => {
     expect(textOf(requests[0])).toMatch(/image\/png.*Rmlyc3Q=.*image\/png.*U2Vjb25k/)
   })
 
+  test('tells the model of a GIF that the server refuses, and still sends the other images', async () => {
+    const requests = serve(refusal(400, 'Unsupported MIME type: image/gif'), 'Hi')
+    const images = [
+      { mediaType: 'image/gif', base64: 'R0lGODlh' },
+      { mediaType: 'image/png', base64: 'iVBORw0K' },
+    ]
+    expect((await ask(create(), { messages: [{ role: 'user', text: 'Look', images }] })).text).toBe('Hi')
+    expect(textOf(requests[1])).toMatch(/^(?=.*iVBORw0K)(?=.*GIF was left out)(?!.*R0lGODlh)/)
+  })
+
   test('begins each request with the one before it, signed reasoning included', async () => {
     const requests = serve({ reasoning: 'Hmm.', toolCalls: twoCalls }, 'Sunny.', 'Bye.')
     const adapter = create()

@@ -9,6 +9,21 @@ export const orPlaceholder = (text: string): string => (text.trim() ? text : '(e
 export const resultTextOf = ({ text, isError }: Extract<ModelMessage, { role: 'tool' }>): string =>
   isError && !/^error\b/i.test(text) ? `Error: ${text}` : orPlaceholder(text)
 
+/** The words in which Gemini, Ollama and others object to an image's format. */
+export const GIF_REFUSAL = /\bgif\b|mime.?type|invalid image|image (format|type)/i
+
+/** A GIF cannot be converted here, and it stays in the history, where it would fail every later request too. */
+export function withoutGifs(message: ModelMessage): ModelMessage {
+  if (message.role === 'assistant' || !message.images) return message
+  const images = message.images.filter(({ mediaType }) => mediaType !== 'image/gif')
+  if (images.length === message.images.length) return message
+  return {
+    ...message,
+    images,
+    text: `${message.text}\n[A GIF was left out: you cannot read them. Ask for a PNG or JPEG.]`,
+  }
+}
+
 export interface Turn<Role, Part> {
   role: Role
   parts: Part[]

@@ -4,6 +4,7 @@ import { demand } from '../../core/setup.ts'
 import { backOff } from './backoff.ts'
 import { exchange, type Send } from './exchange.ts'
 import { explain, Failure } from './failure.ts'
+import { GIF_REFUSAL, withoutGifs } from './messages.ts'
 import {
   checkBaseUrl,
   checkEffort,
@@ -48,12 +49,18 @@ export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: Pr
   let effort = checkEffort(wire.name, options.reasoningEffort)
   const conceded = new Map<string, ReadonlySet<string>>()
 
+  const write = (request: ModelRequest, settings: Settings): Body =>
+    wire.write(
+      settings.without.has('gifs') ? { ...request, messages: request.messages.map(withoutGifs) } : request,
+      settings,
+    )
+
   /** Spares later requests the same refusal, and tells the developer once that an option has no effect. */
   function remember({ model, reasoningEffort, without }: Settings): void {
     const key = `${reasoningEffort} ${model}`
     const known = conceded.get(key)
-    // A refused replay is one conversation's trouble, not the model's.
-    const lasting = [...without].filter((name) => name !== 'replay' && !known?.has(name))
+    // A refused replay or image may be one conversation's trouble, not the model's.
+    const lasting = [...without].filter((name) => name !== 'replay' && name !== 'gifs' && !known?.has(name))
     if (lasting.length) conceded.set(key, new Set([...(known ?? []), ...lasting]))
     for (const name of lasting) {
       if ({ ...options, reasoningEffort }[name as keyof ProviderOptions] === undefined) continue
@@ -64,11 +71,11 @@ export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: Pr
   /** Finds something that the server objects to and that this request holds. */
   function concede(failure: Failure, request: ModelRequest, settings: Settings): Settings | undefined {
     if (failure.code !== 'bad-request') return
-    const refused = JSON.stringify(wire.write(request, settings))
-    return Object.entries(wire.concessions)
+    const refused = JSON.stringify(write(request, settings))
+    return Object.entries({ ...wire.concessions, gifs: GIF_REFUSAL })
       .filter(([, words]) => words.test(failure.detail))
       .map(([name]) => ({ ...settings, without: new Set([...settings.without, name]) }))
-      .find((milder) => JSON.stringify(wire.write(request, milder)) !== refused)
+      .find((milder) => JSON.stringify(write(request, milder)) !== refused)
   }
 
   async function* stream(request: ModelRequest, { signal }: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
@@ -87,7 +94,7 @@ export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: Pr
     const address = baseUrl.startsWith('http') ? baseUrl : (globalThis.location?.origin ?? '') + baseUrl
 
     for (let retries = 0; ; ) {
-      const body = wire.write(request, settings)
+      const body = write(request, settings)
       const send: Send = (fetch, signal) => wire.send(body, { baseUrl: address, apiKey, headers, model, fetch, signal })
       const batches = exchange(send, signal, { fetch: options.fetch, stallMs })
       let hasBegun = false
