@@ -80,12 +80,21 @@ export function connect(source: string | RedisClient, timeoutMs: number): Connec
   }
 
   const channels = new Map<string, (message: string) => void>()
-  function subscribe(channel: string, listener: (message: string) => void): void {
+  const changes = new Map<string, Promise<unknown>>()
+  const hear = (message: string, channel: string): void => channels.get(channel)?.(message)
+
+  /** Joins or leaves a channel, as `channels` has it. One change at a time: the client loses track of any that overlap. */
+  function update(channel: string): void {
     // Subscribing twice with one listener does nothing, so whatever failed is simply tried at the next `ready`.
-    const done = subscriber?.subscribe(channel, listener).catch(remember)
+    const done: Promise<unknown> = Promise.resolve(changes.get(channel))
+      .then(() => (channels.has(channel) ? subscriber?.subscribe(channel, hear) : subscriber?.unsubscribe(channel)))
+      .catch(remember)
+      .finally(() => changes.get(channel) === done && changes.delete(channel))
+    changes.set(channel, done)
+    if (!channels.has(channel)) return
     const waited = new Promise((resolve) => {
       const timer = setTimeout(resolve, timeoutMs / 2).unref()
-      done?.then(() => resolve(clearTimeout(timer)))
+      done.then(() => resolve(clearTimeout(timer)))
     })
     subscribed = Promise.all([subscribed, waited]).then(() => {})
   }
@@ -99,19 +108,18 @@ export function connect(source: string | RedisClient, timeoutMs: number): Connec
     },
     listen(channel, listener) {
       if (!listener) {
-        subscriber?.unsubscribe(channel, channels.get(channel)).catch(remember)
         channels.delete(channel)
-        return
+        return update(channel)
       }
       if (!subscriber) {
         subscriber = client.duplicate().on('error', remember)
         subscriber.on('ready', () => {
-          for (const entry of channels) subscribe(...entry)
+          for (const name of channels.keys()) update(name)
         })
         subscriber.connect().catch(remember)
       }
       channels.set(channel, listener)
-      subscribe(channel, listener)
+      update(channel)
     },
     async close() {
       await Promise.allSettled(calls)

@@ -185,3 +185,22 @@ test.each(['', 'memory.subscribe("a", () => {})', 'memory.subscribe("a", () => {
     expect(await promisify(execFile)(process.execPath, args, { timeout: 50_000 })).toMatchObject({ stdout: 'closed\n' })
   },
 )
+
+test('subscribing and leaving in quick succession doubles no notice, and leaves no channel open', async () => {
+  const memory = open()
+  const heard = vi.fn()
+  let leave = memory.subscribe('default', heard)
+  await memory.getStats()
+  for (let round = 0; round < 3; round++) {
+    leave()
+    leave = memory.subscribe('default', heard)
+  }
+  await save(memory, 'a')
+  await memory.purge('default')
+  await waitFor(() => expect(heard).toHaveBeenCalledWith({}))
+  expect(heard).toHaveBeenCalledTimes(2)
+  leave()
+  memory.subscribe('brief', heard)()
+  await memory.getStats()
+  await waitFor(async () => expect(await redis.client.pubSubChannels()).toEqual([]))
+})
