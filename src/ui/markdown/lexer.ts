@@ -14,6 +14,11 @@ const standard = Tokenizer.prototype
 const { defaults } = new Marked({
   tokenizer: {
     html: () => undefined,
+    // A definition is never shown, and a plain word, as in "[Name]: Ann", is no address.
+    def(source) {
+      const definition = standard.def.call(this, source)
+      return definition && /[:/#]|\.[a-z]/i.test(definition.href) ? definition : undefined
+    },
     table(source) {
       return source.slice(0, source.indexOf('\n')).split('|').length > MAX_COLUMNS + 2 ? undefined : false
     },

@@ -11,6 +11,8 @@ describe('syntax', () => {
     ['> a\n\n---', '<blockquote><p>a</p></blockquote><hr>'],
     ['3. a\n   - b\n4. c', '<ol start="3"><li><p>a</p><ul><li><p>b</p></li></ul></li><li><p>c</p></li></ol>'],
     ['[a][b]\n\n[B]: https://x.test "T"', '<p><a href="https://x.test" title="T">a</a></p>'],
+    ['[Name]: Ann', '<p>[Name]: Ann</p>'],
+    ['[^1]: Wikipedia', '<p>[^1]: Wikipedia</p>'],
     ['see www.x.test.', '<p>see <a href="http://www.x.test">www.x.test</a>.</p>'],
     ['<me@x.test>', '<p><a href="mailto:me@x.test">me@x.test</a></p>'],
     ['a<br>b', '<p>a<br>b</p>'],
