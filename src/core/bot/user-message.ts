@@ -8,6 +8,13 @@ import type { BotOptions, MessageInput } from './contract.ts'
 
 const MAX_CHARS = 1_000_000
 export const MAX_IMAGES = 20
+/** Of one message's images. It leaves room in the proxy's 20 MB, so that what is accepted can be sent and saved. */
+const MAX_BASE64 = 16_000_000
+
+function refuseIf(isTooLarge: boolean): void {
+  if (isTooLarge)
+    throw new AgentError('too-large', 'A message can hold a million characters and 20 images (16 MB) at most.')
+}
 
 /** Throws, or rejects for an image, if the input cannot be sent. */
 export function toUserMessage(input: MessageInput): MaybePromise<UserMessage> {
@@ -16,12 +23,13 @@ export function toUserMessage(input: MessageInput): MaybePromise<UserMessage> {
   const images: readonly ImageInput[] = 'imageBase64' in given ? [given] : ('images' in given && given.images) || []
   if (typeof text !== 'string' || !(text.trim() || images.length))
     throw new AgentError('invalid-input', 'A message needs some text or an image.')
-  if (text.length > MAX_CHARS || images.length > MAX_IMAGES)
-    throw new AgentError('too-large', 'A message can hold a million characters and 20 images at most.')
+  refuseIf(text.length > MAX_CHARS || images.length > MAX_IMAGES)
   const message: UserMessage = { id: createId(), role: 'user', text, createdAt: Date.now() }
-  return images.length
-    ? Promise.all(images.map(prepareImage)).then((ready) => ({ ...message, images: ready }))
-    : message
+  if (!images.length) return message
+  return Promise.all(images.map(prepareImage)).then((ready) => {
+    refuseIf(ready.reduce((sum, { base64 }) => sum + base64.length, 0) > MAX_BASE64)
+    return { ...message, images: ready }
+  })
 }
 
 /** Their ids are their places, so that a server, the page it rendered and every other tab agree on them. */

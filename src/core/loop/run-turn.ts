@@ -8,6 +8,13 @@ import { runCalls } from './run-calls.ts'
 import { type ModelResponse, streamReply } from './stream-reply.ts'
 import { endEarly, withdrawSay } from './wind-down.ts'
 
+/** `too-large` is about the request, a host's limit on bodies say, only if it comes before any of the reply. */
+function isTooMuch(thrown: unknown, { store }: Turn): boolean {
+  const { code } = Object(thrown) as AgentError
+  const { text, reasoning, toolCalls } = store.getState().streaming ?? {}
+  return code === 'context-too-long' || (code === 'too-large' && !(text || reasoning || toolCalls))
+}
+
 /** Asks the model, with less history each time that it finds the request too long. */
 async function ask(turn: Turn): Promise<ModelResponse> {
   turn.willAsk()
@@ -18,7 +25,7 @@ async function ask(turn: Turn): Promise<ModelResponse> {
     try {
       return await streamReply(turn, prepared)
     } catch (thrown) {
-      if ((thrown as AgentError)?.code !== 'context-too-long' || turn.signal.aborted) throw thrown
+      if (!isTooMuch(thrown, turn) || turn.signal.aborted) throw thrown
       const shorter = prepare(prepared.size - 1)
       if (shorter.size >= prepared.size) throw thrown
       prepared = shorter

@@ -36,11 +36,12 @@ export function toJsonSchema(where: string, schema: Schema, override: (part: Zod
   const converter = schema?.['~standard']?.jsonSchema
   demand(converter, where, `use a schema from zod 4.2 or later ('zod', not 'zod/mini').`)
   try {
-    const { $schema, ...json } = converter.input({
+    const { $schema, $ref, ...json } = converter.input({
       target: 'draft-2020-12',
       libraryOptions: { unrepresentable: 'any', override },
     })
-    return json
+    // A schema with an id comes as a reference to its own definition, but providers want an object at the root.
+    return { ...Object(json.$defs)[`${$ref}`.slice('#/$defs/'.length)], ...json }
   } catch (thrown) {
     demand(false, where, messageOf(thrown))
   }

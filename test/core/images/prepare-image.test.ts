@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { AgentError, prepareImage } from 'frontoffice/core'
 import { describe, expect, test, vi } from 'vitest'
+import { scriptedBot } from '../../support/bots.ts'
 import { bytes, exif, HEIC, jpegSegment, LOCATION, pngChunk, pngOfSize, RED, tagged } from './samples.ts'
 
 const FORMATS = ['jpeg', 'png', 'webp', 'gif']
@@ -61,6 +62,14 @@ describe('with no canvas', () => {
     const ofLength = (length) => pngWithData(Buffer.alloc(length - 57))
     expect((await prepare(ofLength(3_749_997))).base64.length).toBe(4_999_996)
     await expect(prepare(ofLength(3_749_998))).rejects.toMatchObject({ code: 'too-large' })
+  })
+
+  test('a message is refused whole if its images together pass 16 MB as base64', async () => {
+    const large = { imageBase64: pngWithData(Buffer.alloc(3_500_000)).toString('base64') }
+    const { bot, state } = scriptedBot(['Seen'])
+    await expect(bot.sendMessage({ images: Array(4).fill(large) })).rejects.toMatchObject({ code: 'too-large' })
+    expect(state()).toMatchObject({ messages: [], queued: [] })
+    expect(await bot.sendMessage({ images: Array(3).fill(large) })).toBe('Seen')
   })
 
   test('any EXIF, however damaged, leaves the image usable', async () => {

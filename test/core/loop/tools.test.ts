@@ -73,6 +73,14 @@ describe('a tool call', () => {
     expect(callsOf(bot)).toMatchObject([{ status: 'done', result }])
   })
 
+  it('is offered with an object at the root, though its schema has an id', async () => {
+    const parameters = z.object({ day: z.string() }).meta({ id: 'Day' })
+    const { bot, requests } = scriptedBot(['Ok'], { tools: { times: toolThat(() => 1, { parameters }) } })
+    await bot.sendMessage('Go')
+    expect(requests[0].tools[0].parameters).toMatchObject({ type: 'object', properties: { day: { type: 'string' } } })
+    expect(requests[0].tools[0].parameters).not.toHaveProperty('$ref')
+  })
+
   it('cannot change the transcript through its input', async () => {
     const run = (input) => input.list.push(2)
     const { bot } = scriptedBot([calling({ name: 'act', input: { list: [1] } }), 'Ok'], {
