@@ -45,7 +45,7 @@ export function createHearing(): Hearing {
   function count(text: string): string {
     size += 1 + text.length
     if (size > MAX_RESPONSE_CHARS)
-      throw new AgentError('too-large', 'The reply passed 10 million characters. Set maxTokens on the adapter.')
+      throw new AgentError('cut-off', 'The reply passed 10 million characters. Set maxTokens on the adapter.')
     return text
   }
 

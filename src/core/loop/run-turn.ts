@@ -8,12 +8,8 @@ import { runCalls } from './run-calls.ts'
 import { type ModelResponse, streamReply } from './stream-reply.ts'
 import { endEarly, withdrawSay } from './wind-down.ts'
 
-/** `too-large` is about the request, a host's limit on bodies say, only if it comes before any of the reply. */
-function isTooMuch(thrown: unknown, { store }: Turn): boolean {
-  const { code } = Object(thrown) as AgentError
-  const { text, reasoning, toolCalls } = store.getState().streaming ?? {}
-  return code === 'context-too-long' || (code === 'too-large' && !(text || reasoning || toolCalls))
-}
+/** The model's own limit, or that of a host on a request's body. */
+const TOO_MUCH = ['context-too-long', 'too-large']
 
 /** Asks the model, with less history each time that it finds the request too long. */
 async function ask(turn: Turn): Promise<ModelResponse> {
@@ -25,7 +21,7 @@ async function ask(turn: Turn): Promise<ModelResponse> {
     try {
       return await streamReply(turn, prepared)
     } catch (thrown) {
-      if (!isTooMuch(thrown, turn) || turn.signal.aborted) throw thrown
+      if (!TOO_MUCH.includes((thrown as AgentError)?.code) || turn.signal.aborted) throw thrown
       const shorter = prepare(prepared.size - 1)
       if (shorter.size >= prepared.size) throw thrown
       prepared = shorter

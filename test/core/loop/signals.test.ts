@@ -51,6 +51,6 @@ it('an adapter’s signal aborts when its response is given up, and not when it 
   }
   const bot = createBot({ youAre: 'a helper', adapter: { stream } })
   await bot.sendMessage('One')
-  await expect(bot.sendMessage('Two')).rejects.toMatchObject({ code: 'too-large' })
+  await expect(bot.sendMessage('Two')).rejects.toMatchObject({ code: 'cut-off' })
   expect(signals.map(({ aborted }) => aborted)).toEqual([false, true])
 })
