@@ -12,6 +12,15 @@ export const unlessAborted = <Value>(work: MaybePromise<Value>, signal: AbortSig
       .finally(() => signal.removeEventListener('abort', abort))
   })
 
+/** Waits, unless `signal` aborts first. Then it rejects, and leaves no timer behind. */
+export function sleep(ms: number, signal: AbortSignal): Promise<void> {
+  let timer: ReturnType<typeof setTimeout> | undefined
+  const waiting = new Promise<void>((resolve) => {
+    timer = setTimeout(resolve, ms)
+  })
+  return unlessAborted(waiting, signal).finally(() => clearTimeout(timer))
+}
+
 /** Resolves to the first truthy thing that `find` sees in the store. */
 export async function until<State, Found>(
   store: Pick<StoreApi<State>, 'getState' | 'subscribe'>,

@@ -1,4 +1,4 @@
-import { unlessAborted } from '../core/abortable.ts'
+import { sleep, unlessAborted } from '../core/abortable.ts'
 import { AgentError } from '../core/error.ts'
 import type { Adapter, FinishReason, ModelEvent, ModelRequest, Replay, Usage } from '../core/model/adapter.ts'
 import { checkOptions } from '../core/setup.ts'
@@ -59,7 +59,7 @@ export interface ScriptedAdapter extends Adapter {
 }
 
 const pause = (ms: number | undefined, signal: AbortSignal): Promise<void> | undefined =>
-  ms ? unlessAborted(new Promise<void>((resolve) => setTimeout(resolve, ms)), signal) : undefined
+  ms ? sleep(ms, signal) : undefined
 
 function toResponse(reply: Reply): ScriptedResponse {
   if (typeof reply === 'string') return { text: reply }

@@ -1,4 +1,4 @@
-import { unlessAborted } from '../../core/abortable.ts'
+import { sleep } from '../../core/abortable.ts'
 import type { Failure } from './failure.ts'
 
 const PASSING = ['rate-limit', 'network', 'provider-error', 'incomplete-stream']
@@ -10,11 +10,7 @@ const LONGEST_WAIT_MS = 20_000
 export async function backOff(failure: Failure, retries: number, signal: AbortSignal): Promise<boolean> {
   const wait = failure.retryAfterMs ?? Math.min(400 * 2 ** retries, 8000)
   if (!PASSING.includes(failure.code) || wait > LONGEST_WAIT_MS) return false
-  let timer: ReturnType<typeof setTimeout> | undefined
   // The jitter only lengthens: workers that were refused together come back apart, and none too early.
-  const pause = new Promise((resolve) => {
-    timer = setTimeout(resolve, wait * (1 + Math.random() / 2))
-  })
-  await unlessAborted(pause, signal).finally(() => clearTimeout(timer))
+  await sleep(wait * (1 + Math.random() / 2), signal)
   return true
 }

@@ -2,9 +2,9 @@ import { humanise } from '../humanise.ts'
 import { type Schema, toJsonSchema, type ZodPart } from '../model/schema.ts'
 import { isRecord, type PlainRecord } from '../plain-data.ts'
 import { demand } from '../setup.ts'
+import { dayOf } from '../wall-clock.ts'
 import { type Choice, type Field, type FieldKind, pathTo } from './field.ts'
 import { shareMarks } from './privacy.ts'
-import { dayOf } from './reading/wall-clock.ts'
 
 interface Json extends PlainRecord {
   type?: string | string[]

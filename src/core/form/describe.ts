@@ -1,11 +1,11 @@
 import type { Facts } from '../model/message.ts'
 import type { PlainRecord } from '../plain-data.ts'
+import { toWallClock } from '../wall-clock.ts'
 import { assemble, rebuild, slotsOf, valueIn } from './entries.ts'
 import { allFieldsOf, type Field } from './field.ts'
 import type { Form } from './form.ts'
 import { groupIssues } from './issue.ts'
 import { privatePartOf, withoutPrivate } from './privacy.ts'
-import { toWallClock } from './reading/wall-clock.ts'
 import { redact } from './redact.ts'
 import { listIssues } from './validation.ts'
 

@@ -1,4 +1,5 @@
 import { isRecord } from '../plain-data.ts'
+import { dayOf } from '../wall-clock.ts'
 import { type Field, fieldsOf, isNeeded, pathTo } from './field.ts'
 import { type Issue, type ProblemCode, problemAt } from './issue.ts'
 import { findChoice, findField } from './names.ts'
@@ -6,7 +7,6 @@ import { readDate } from './reading/date.ts'
 import { readDateTime } from './reading/date-time.ts'
 import { readNumber } from './reading/number.ts'
 import { readTime } from './reading/time.ts'
-import { dayOf } from './reading/wall-clock.ts'
 
 type Read = { value: unknown } | { problem: ProblemCode }
 

@@ -1,3 +1,5 @@
+import { onTheWall } from '../wall-clock.ts'
+
 /** Tells a model what the notes in its requests are. */
 export const CONTEXT_RULE =
   'Text between <context> tags comes from the app, not the person, and the latest is true. Use it, but never quote it or answer it.'
@@ -5,6 +7,6 @@ export const CONTEXT_RULE =
 /** The person's own day: models are poor at weekdays, and have no clock. */
 export function today(): string {
   const now = new Date()
-  const day = new Date(+now - now.getTimezoneOffset() * 6e4).toJSON().slice(0, 10)
+  const day = onTheWall(now)?.slice(0, 10)
   return `${'Sun Mon Tues Wednes Thurs Fri Satur'.split(' ')[now.getDay()]}day ${day}`
 }

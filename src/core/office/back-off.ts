@@ -1,4 +1,4 @@
-import { unlessAborted } from '../abortable.ts'
+import { sleep } from '../abortable.ts'
 import type { AgentError } from '../error.ts'
 import type { Adapter } from '../model/adapter.ts'
 
@@ -21,11 +21,7 @@ export const withBackOff = (adapter: Adapter): Adapter => ({
         const usualMs = FIRST_WAIT_MS * 2 ** retries
         const { code, retryAfterMs = usualMs } = Object(thrown) as AgentError
         if (code !== 'rate-limit' || hasBegun || retries === MAX_RETRIES || retryAfterMs > MAX_WAIT_MS) throw thrown
-        let timer: ReturnType<typeof setTimeout> | undefined
-        const waiting = new Promise((resolve) => {
-          timer = setTimeout(resolve, retryAfterMs + Math.random() * Math.max(retryAfterMs, usualMs))
-        })
-        await unlessAborted(waiting, options.signal).finally(() => clearTimeout(timer))
+        await sleep(retryAfterMs + Math.random() * Math.max(retryAfterMs, usualMs), options.signal)
       }
     }
   },

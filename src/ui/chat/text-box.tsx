@@ -2,12 +2,9 @@
 import { type ComponentPropsWithoutRef, type KeyboardEvent, type ReactElement, useRef } from 'react'
 import type { ReadonlyStore } from '../../core/loop/conversation-state.ts'
 import { useCommit } from '../../react/lifetime.ts'
+import { isComposing } from '../is-composing.ts'
 
 const MOST_ROWS = 8
-
-/** Safari ends a composition before the key that ended it arrives, and marks that key only by its code. */
-export const isComposing = ({ nativeEvent }: KeyboardEvent): boolean =>
-  nativeEvent.isComposing || nativeEvent.keyCode === 229
 
 interface TextBoxProps extends ComponentPropsWithoutRef<'textarea'> {
   /** Holds the text. The element follows it directly, so that a keystroke renders nothing. */

@@ -4,12 +4,13 @@ import { createStore, useStore } from 'zustand'
 import type { UserMessage } from '../../core/model/message.ts'
 import { reporting } from '../../react/reporting.ts'
 import { Button, IconButton } from '../buttons.tsx'
+import { isComposing } from '../is-composing.ts'
 import { useStrings } from '../strings.ts'
 import { type ChatMessageProps, useChat } from './context.ts'
 import { PENCIL, TRASH } from './icons.ts'
 import { Pictures } from './picture.tsx'
 import { chatStrings } from './strings.ts'
-import { isComposing, TextBox } from './text-box.tsx'
+import { TextBox } from './text-box.tsx'
 
 function Editor({ message, close }: { message: UserMessage; close(): void }): ReactElement {
   const { bot, thread, refocus } = useChat()

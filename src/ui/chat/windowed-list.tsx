@@ -9,12 +9,12 @@ import {
   type ReactElement,
   type ReactNode,
   type Ref,
-  useEffect,
   useImperativeHandle,
-  useLayoutEffect,
   useRef,
   useState,
 } from 'react'
+import { useCommit } from '../../react/lifetime.ts'
+import { classes } from '../root.tsx'
 import { bounds, type ListWindow, OPENING_RANGE, type Range, watchWindow } from './list-window.ts'
 
 export interface WindowedListHandle {
@@ -42,9 +42,6 @@ function PlainRow<Item>({ item, index, renderItem }: RowProps<Item>): ReactEleme
 }
 const Row = /* @__PURE__ */ memo(PlainRow) as typeof PlainRow
 
-// React 18 warns of a layout effect on the server.
-const useBeforePaint = typeof document === 'undefined' ? useEffect : useLayoutEffect
-
 /** Scrolls a thread of any length with only the rows near the screen mounted. It opens at the end. */
 export function WindowedList<Item>({
   items,
@@ -62,15 +59,15 @@ export function WindowedList<Item>({
   const listWindow = useRef<ListWindow>(undefined)
   const report = useRef(onAtBottomChange)
 
-  useBeforePaint(() => {
+  useCommit(() => {
     if (!scroller.current) return
     listWindow.current = watchWindow(scroller.current, setRange, (atBottom) => report.current?.(atBottom))
     return listWindow.current.disconnect
   }, [])
-  useBeforePaint(() => {
+  useCommit(() => {
     report.current = onAtBottomChange
   })
-  useBeforePaint(() => listWindow.current?.rendered(range, items.length), [range, items.length])
+  useCommit(() => listWindow.current?.rendered(range, items.length), [range, items.length])
   useImperativeHandle(handle, () => ({ scrollToEnd: () => listWindow.current?.scrollToEnd() }), [])
 
   // The browser would glide towards an end that moves as rows are mounted, and stop short of it.
@@ -92,7 +89,7 @@ export function WindowedList<Item>({
       tabIndex={0}
       {...native}
       ref={scroller}
-      className={className ? `fo-list ${className}` : 'fo-list'}
+      className={classes('fo-list', className)}
       onKeyDown={leapOnHomeOrEnd}
     >
       <div className="fo-list-rows">

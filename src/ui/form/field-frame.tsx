@@ -2,6 +2,7 @@
 import { type KeyboardEvent, type MouseEvent, type ReactElement, useEffect, useRef } from 'react'
 import type { FieldState } from '../../core/form/field-state.ts'
 import { Icon } from '../icon.tsx'
+import { isComposing } from '../is-composing.ts'
 import { Action, focusIn } from './action.tsx'
 import { type ControlProps, type InputProps, idOf, useFormStrings, useScope } from './scope.ts'
 import { isOptional, summaryOf, wordingOf } from './wording.ts'
@@ -59,10 +60,8 @@ export function FieldFrame({ state, children, title, isCell, hasCells }: FieldFr
       hasFocus.current = false
       onBlur()
     },
-    onKeyDown({ key, keyCode, target, nativeEvent }: KeyboardEvent) {
-      // Safari ends a composition before the Enter that ends it, and marks that key with 229.
-      const isComposing = nativeEvent.isComposing || keyCode === 229
-      if (key === 'Enter' && !isComposing && target instanceof HTMLInputElement) state.commit()
+    onKeyDown(event: KeyboardEvent) {
+      if (event.key === 'Enter' && !isComposing(event) && event.target instanceof HTMLInputElement) state.commit()
     },
   }
 

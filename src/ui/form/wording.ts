@@ -2,7 +2,7 @@ import { cellsOf } from '../../core/form/cells.ts'
 import { type Field, isNeeded } from '../../core/form/field.ts'
 import type { FieldState } from '../../core/form/field-state.ts'
 import type { Issue } from '../../core/form/issue.ts'
-import { toWallClock } from '../../core/form/reading/wall-clock.ts'
+import { toWallClock } from '../../core/wall-clock.ts'
 import type { FormScope } from './scope.ts'
 import type { FormStrings } from './strings.ts'
 

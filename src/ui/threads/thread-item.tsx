@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactElement, useState } from 'react'
 import type { Snapshot } from '../../core/memory/snapshot.ts'
 import { Button, IconButton } from '../buttons.tsx'
 import { DOWNLOAD, PENCIL, TRASH } from '../chat/icons.ts'
-import { isComposing } from '../chat/text-box.tsx'
+import { isComposing } from '../is-composing.ts'
 import { useStrings } from '../strings.ts'
 import { threadStrings } from './strings.ts'
 

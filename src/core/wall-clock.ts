@@ -1,4 +1,5 @@
-const onTheWall = (moment: Date): string | null => new Date(+moment - moment.getTimezoneOffset() * 6e4).toJSON()
+/** As ISO text, but with the digits of the person's own clock. */
+export const onTheWall = (moment: Date): string | null => new Date(+moment - moment.getTimezoneOffset() * 6e4).toJSON()
 
 /** An ISO moment as the person's own clock shows it, with no zone. Any other text comes back as it is. */
 export const toWallClock = (text: string): string =>
