@@ -8,13 +8,18 @@ import type { Agent, AgentTool } from '../loop/agent.ts'
 import { offerTools } from '../loop/offer-tools.ts'
 import { reviseReply } from '../loop/revise-reply.ts'
 import type { AppContext, ToolContext } from '../loop/tool.ts'
-import type { ModelTool } from '../model/adapter.ts'
 import { today } from '../model/briefing.ts'
 import { callsOf, isOpen } from '../model/message.ts'
 import type { PlainRecord } from '../plain-data.ts'
 import type { Skill } from './contract.ts'
 import { systemPromptOf } from './prompt.ts'
 import { type BotForm, type BotParts, OWN, type Repertoire } from './repertoire.ts'
+
+interface BuiltIn extends Pick<AgentTool, 'description' | 'builtIn' | 'run'> {
+  name: string
+  /** Walks the whole form, so it is called once for a request and not at each look-up of a tool. */
+  describeParameters(): PlainRecord
+}
 
 const say = (description: string): PlainRecord => ({ type: 'string', description })
 
@@ -71,20 +76,20 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
     return 'Finished.'
   }
 
-  function builtInsOf(skill: Skill | undefined): (ModelTool & Pick<AgentTool, 'builtIn' | 'run'>)[] {
+  function builtInsOf(skill: Skill | undefined): BuiltIn[] {
     const form = targetOf(skill)
     const root = form.rules()?.root
-    const builtIns: ReturnType<typeof builtInsOf> = []
+    const builtIns: BuiltIn[] = []
     if (root)
       builtIns.push({
         name: 'update_state',
         description: 'Fills in the form. Send only the fields that are new or corrected; null clears one.',
-        parameters: {
+        describeParameters: () => ({
           type: 'object',
           properties: { values: updateSchemaOf(root), say: say('Your reply to the person, with your next question.') },
           // Without it the model must be asked a second time, though a call that lacks it is still taken.
           required: ['values', 'say'],
-        },
+        }),
         builtIn: 'first',
         run: (input, { signal }: ToolContext) => updateState(form, input, signal),
       })
@@ -92,7 +97,7 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
       builtIns.push({
         name: 'finish',
         description: 'Ends the job, once it is done.',
-        parameters: { type: 'object', properties: { say: say('Your closing words to the person.') } },
+        describeParameters: () => ({ type: 'object', properties: { say: say('Your closing words to the person.') } }),
         builtIn: 'last',
         run: () => finish(skill),
       })
@@ -114,7 +119,11 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
         skill: skill?.name,
         system: systemPromptOf(youAre, skill, !!root),
         tools: [
-          ...builtInsOf(skill).map(({ builtIn, run, ...offer }) => offer),
+          ...builtInsOf(skill).map(({ name, description, describeParameters }) => ({
+            name,
+            description,
+            parameters: describeParameters(),
+          })),
           ...offerTools({ ...tools, ...skill?.tools }),
         ],
         ...(model && { model }),
@@ -128,7 +137,7 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
     },
     toolsFor(name) {
       const skill = find(name)
-      const builtIns = builtInsOf(skill).map(({ name, parameters, ...builtIn }) => [name, builtIn])
+      const builtIns = builtInsOf(skill).map(({ name, describeParameters, ...builtIn }) => [name, builtIn])
       return { ...Object.fromEntries(builtIns), ...settings().tools, ...skill?.tools }
     },
     contextFor: (name) => ({
