@@ -1,3 +1,5 @@
+import { jobs } from './jobs.mjs'
+
 // Model-labelled. `expected` is the whole state at the end, so a field that it leaves out must be empty.
 // Every third conversation is held out: change prompts by what the others show, never by these.
 const conversations = [
@@ -151,8 +153,8 @@ const conversations = [
 ]
 
 export default conversations.map(([job, about, lines, expected, finishes], index) => ({
-  job,
-  about,
+  job: jobs[job],
+  about: `${job}, ${about}`,
   lines,
   expected,
   finishes,

@@ -20,7 +20,9 @@ export async function answerChat(settings: Settings, { request, user, body, cors
   const adapter = chooseAdapter(settings, model)
   const { instructions, keepAliveMs, stallMs, maxReplyChars, onUsage, report } = settings
   const pinned = typeof instructions === 'function' ? await instructions(user, request) : instructions
-  const system = [pinned, asked.system].filter(Boolean).join('\n\n')
+  const withPinned = (own: string): string => [pinned, own].filter(Boolean).join('\n\n')
+  const system = withPinned(asked.system)
+  const form = asked.form && { ...asked.form, instructions: withPinned(asked.form.instructions) }
 
   const startedAt = Date.now()
   let heardAt = startedAt
@@ -53,11 +55,12 @@ export async function answerChat(settings: Settings, { request, user, body, cors
     conclude(error.code, toWireError(error))
   }
   async function relay(): Promise<void> {
-    for await (const event of adapter.stream({ ...asked, system }, { signal })) {
+    for await (const event of adapter.stream({ ...asked, system, ...(form && { form }) }, { signal })) {
       if (isOver) return
       if (event.type === 'finish') return void conclude(event.reason, event)
       heardAt = Date.now()
-      replyChars += (event.type === 'tool-call' ? event.json : event.text).length
+      if (event.type === 'tool-call') replyChars += event.json.length
+      else if ('text' in event) replyChars += event.text.length
       if (replyChars > maxReplyChars) return void conclude('length', { type: 'finish', reason: 'length' })
       const caughtUp = stream.send(event)
       if (caughtUp) await caughtUp

@@ -45,12 +45,59 @@ const message = z.discriminatedUnion('role', [
   z.object({ role: z.literal('tool'), callId: text, name: text, text, images, isError: z.boolean().optional() }),
 ])
 
+const flag = z.boolean().optional()
+
+const cell = z.object({
+  path: text,
+  kind: z.enum([
+    'text',
+    'long-text',
+    'email',
+    'url',
+    'number',
+    'boolean',
+    'choice',
+    'date',
+    'time',
+    'date-time',
+    'rows',
+  ]),
+  title: text,
+  description: text.optional(),
+  options: listOf(z.object({ value: z.union([text, z.number(), z.boolean()]), label: text })).optional(),
+  when: z.object({ path: text, values: z.array(z.unknown()) }).optional(),
+  isList: flag,
+  isPrivate: flag,
+  isComposed: flag,
+  isMissing: flag,
+})
+
+const form = z.object({
+  instructions: text,
+  locale: text.max(100).optional(),
+  fields: listOf(
+    cell.extend({
+      cells: listOf(cell).optional(),
+      value: json.optional(),
+      suggestion: json.optional(),
+      problem: text.optional(),
+      refusal: text.optional(),
+    }),
+  ),
+  problem: text.optional(),
+  lastReply: text.optional(),
+  isNew: flag,
+  isDone: flag,
+})
+
 /** Unknown fields, such as a token cap or a provider's address, are dropped. */
 export const modelRequest: z.ZodType<ModelRequest> = z.object({
   system: text,
-  tools: listOf(z.object({ name: text, description: text, parameters: object })),
+  tools: listOf(z.object({ name: text, description: text, parameters: object, readOnly: flag })),
   messages: listOf(message).refine((messages) => messages.length > 0, 'expected at least one message'),
   model: text.optional(),
+  responseSchema: object.optional(),
+  form: form.optional(),
 })
 
 const name = text.max(1000)

@@ -1,6 +1,7 @@
 import { sleep, unlessAborted } from '../core/abortable.ts'
 import { AgentError } from '../core/error.ts'
 import type { Adapter, FinishReason, ModelEvent, ModelRequest, Replay, Usage } from '../core/model/adapter.ts'
+import { isRecord, type PlainRecord } from '../core/plain-data.ts'
 import { checkOptions } from '../core/setup.ts'
 import type { MaybePromise } from '../core/waiting.ts'
 
@@ -20,7 +21,7 @@ export interface ScriptedResponse {
   delayMs?: number
   reasoning?: string
   text?: string
-  /** Calls `update_state` with these values. */
+  /** Calls `update_state` with these values. A field that is `null` is named in its `clear`. */
   state?: Record<string, unknown>
   calls?: ScriptedCall[]
   /** Calls `finish`. */
@@ -72,6 +73,16 @@ function toResponse(reply: Reply): ScriptedResponse {
   return reply
 }
 
+const nullPathsIn = (values: PlainRecord): string[] =>
+  Object.entries(values).flatMap(([key, value]) =>
+    value === null ? key : isRecord(value) ? nullPathsIn(value).map((path) => `${key}.${path}`) : [],
+  )
+
+function toUpdate(values: PlainRecord): PlainRecord {
+  const clear = nullPathsIn(values)
+  return clear.length ? { values, clear } : { values }
+}
+
 /** A model that follows a script: one step for each request, or one function for them all. */
 export function scriptedAdapter(
   script: ScriptedStep[] | Extract<ScriptedStep, (request: ModelRequest) => unknown> = [],
@@ -89,7 +100,7 @@ export function scriptedAdapter(
     for (const piece of cut(reasoning)) yield { type: 'reasoning', text: piece }
     for (const piece of cut(text)) yield { type: 'text', text: piece }
     const all: ScriptedCall[] = [
-      ...(state ? [{ name: 'update_state', input: { values: state, say: finish ? undefined : say } }] : []),
+      ...(state ? [{ name: 'update_state', input: { ...toUpdate(state), say: finish ? undefined : say } }] : []),
       ...calls,
       ...(finish ? [{ name: 'finish', input: { say } }] : []),
     ]

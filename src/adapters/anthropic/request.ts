@@ -8,7 +8,7 @@ import type {
 import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
 import { acceptableId, alternate, orPlaceholder, resultTextOf, type Turn } from '../provider/messages.ts'
 import { type AssistantMessage, piecesOf } from '../provider/replay.ts'
-import { PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
+import { PATTERN_REFUSAL, portableSchema, RESPONSE_SCHEMA_REFUSAL, responseSchemaOf } from '../provider/schema.ts'
 import type { Settings } from '../provider/wire.ts'
 import { DEFAULT_MAX_TOKENS, type Thinking, thinkingOf } from './thinking.ts'
 
@@ -19,6 +19,7 @@ export const ANTHROPIC_CONCESSIONS: Record<string, RegExp> = {
   'eager input': /eager_input_streaming/,
   cache: /cache_control/,
   pattern: PATTERN_REFUSAL,
+  responseSchema: RESPONSE_SCHEMA_REFUSAL,
 }
 
 type AnthropicTurn = Turn<'user' | 'assistant', ContentBlockParam>
@@ -83,6 +84,8 @@ export function writeAnthropic(
       eager_input_streaming: without.has('eager input') ? undefined : true,
     }),
   )
+  const schema = responseSchemaOf(request.responseSchema, without)
+  const thought = thinkingOf(thinking, settings, isInUnsignedTurn(turns))
   return {
     model: settings.model,
     max_tokens: settings.maxTokens ?? DEFAULT_MAX_TOKENS,
@@ -92,6 +95,7 @@ export function writeAnthropic(
     system: system.length ? system : undefined,
     cache_control: without.has('cache') ? undefined : cache_control,
     messages: turns.map(({ role, parts }) => ({ role, content: parts })),
-    ...thinkingOf(thinking, settings, isInUnsignedTurn(turns)),
+    ...thought,
+    ...(schema && { output_config: { ...thought.output_config, format: { type: 'json_schema', schema } } }),
   }
 }

@@ -14,6 +14,8 @@ const ASSUMED_SIZE = 4096
 interface NativeAnswer {
   models?: { name: string; context_length?: number }[]
   prompt_eval_count?: number
+  capabilities?: string[]
+  model_info?: { 'general.parameter_count'?: number }
 }
 
 /** Calls Ollama's own API. Nothing comes back where a gateway exposes `/v1` alone. */
@@ -32,6 +34,18 @@ async function native(path: string, connection: Connection, body?: object): Prom
     if (thrown instanceof Failure && (thrown.code === 'context-too-long' || /does not support/.test(thrown.detail)))
       throw thrown
   }
+}
+
+/** What Ollama knows of a model. Either part may be unknown. */
+export interface ModelFacts {
+  parameters?: number
+  capabilities?: string[]
+}
+
+export async function findModelFacts(connection: Connection): Promise<ModelFacts | undefined> {
+  const shown = await native('show', connection, { model: connection.model })
+  const [parameters, capabilities] = [shown?.model_info?.['general.parameter_count'], shown?.capabilities]
+  return parameters || capabilities ? { parameters, capabilities } : undefined
 }
 
 /** The size is chosen when a model loads, so it is loaded first, as the request would load it anyway. */

@@ -1,12 +1,15 @@
 import { AgentError } from '../../core/error.ts'
-import type { ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
+import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
+import { demand } from '../../core/setup.ts'
+import { guided } from '../guided/guided.ts'
+import { checkGuidedOptions, type GuidedOptions } from '../guided/options.ts'
 import { Failure } from '../provider/failure.ts'
-import type { ProviderOptions } from '../provider/options.ts'
+import { checkBaseUrl, type ProviderOptions } from '../provider/options.ts'
 import { createProvider, type ProviderAdapter } from '../provider/provider.ts'
 import type { Connection, Finish, Reader, Settings, Wire } from '../provider/wire.ts'
 import { withTextTools } from '../text/with-text-tools.ts'
 import { chatWire } from './compatible.ts'
-import { checkRoom, findContextSize } from './ollama-context.ts'
+import { checkRoom, findContextSize, findModelFacts, type ModelFacts } from './ollama-context.ts'
 import { plainSchema } from './ollama-schema.ts'
 import { type ChatBody, writeChat } from './request.ts'
 import { type ChatChunk, readChat } from './response.ts'
@@ -16,7 +19,20 @@ export interface OllamaOptions extends ProviderOptions {
   model: string
   /** The server's context in tokens, for when only `/v1` is reachable. It raises nothing. Default: ask the server. */
   contextLength?: number
+  /** Whether forms and tools are `guided`. Default: for a model under 4 billion parameters, or one without tools. */
+  guided?: boolean
+  /** For `guided`. */
+  phrases?: GuidedOptions['phrases']
 }
+
+const DEFAULT_URL = 'http://localhost:11434'
+
+const SHOW_TIMEOUT_MS = 30_000
+
+/** Below this, models that have tools still invent values for a form. */
+const SMALL_MODEL_PARAMETERS = 4e9
+
+const withoutApiPath = (baseUrl: string): string => baseUrl.replace(/\/(v1|api)$/, '')
 
 const NEAREST_EFFORT = { minimal: 'low', xhigh: 'high', max: 'high' } as Record<string, Settings['reasoningEffort']>
 
@@ -30,8 +46,8 @@ function ollamaWire(contextLength: number | undefined): Wire<ChatBody, ChatChunk
   const sizes = new Map<string, number | undefined>()
   return {
     name: 'ollama',
-    defaults: { baseUrl: 'http://localhost:11434', stallMs: 300_000 },
-    ownOptions: 'contextLength#',
+    defaults: { baseUrl: DEFAULT_URL, stallMs: 300_000 },
+    ownOptions: 'contextLength# guided phrases',
     advice: {
       network: 'Ollama could not be reached. Start it, and add any page that is not on localhost to OLLAMA_ORIGINS.',
       'unknown-model': 'The model is not installed. Fetch it with `ollama pull`.',
@@ -42,7 +58,7 @@ function ollamaWire(contextLength: number | undefined): Wire<ChatBody, ChatChunk
     concessions: chatWire.concessions,
     write,
     async send(body: ChatBody, given: Connection): Promise<Response> {
-      const connection = { ...given, baseUrl: given.baseUrl.replace(/\/(v1|api)$/, '') }
+      const connection = { ...given, baseUrl: withoutApiPath(given.baseUrl) }
       const post = (sent: ChatBody): Promise<Response> =>
         chatWire.send(sent, { ...connection, baseUrl: `${connection.baseUrl}/v1` })
       // Hosted models get their whole context, and refuse what exceeds it.
@@ -80,23 +96,43 @@ function ollamaWire(contextLength: number | undefined): Wire<ChatBody, ChatChunk
   }
 }
 
-/** A model served by Ollama. It needs no key, and a model without tool support gets text tools. */
+/** A model served by Ollama. It needs no key, and a small model or one without tool support is `guided`. */
 export function ollama(options: OllamaOptions): ProviderAdapter {
   const native = createProvider(ollamaWire(options?.contextLength), { ...options })
-  const textual = withTextTools(native)
-  const toolless = new Set<string>()
+  const { phrases, guided: isGuided, headers = {}, apiKey, baseUrl = DEFAULT_URL } = options
+  checkGuidedOptions('ollama', { phrases })
+  demand(isGuided === undefined || typeof isGuided === 'boolean', 'ollama', '"guided" must be true or false.')
+  const facts = new Map<string, ModelFacts>()
 
-  async function* stream(given: ModelRequest, control: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
+  /** A server that does not answer is asked again next time. The request itself will say what is wrong. */
+  async function factsOf(model: string, signal: AbortSignal): Promise<ModelFacts> {
+    const address = withoutApiPath(checkBaseUrl('ollama', baseUrl || DEFAULT_URL))
+    const connection = { baseUrl: address, apiKey: apiKey?.trim(), headers, model, fetch: options.fetch ?? fetch }
+    const patience = AbortSignal.any([signal, AbortSignal.timeout(SHOW_TIMEOUT_MS)])
+    const found = facts.get(model) ?? (await findModelFacts({ ...connection, signal: patience }).catch(() => undefined))
+    if (found) facts.set(model, found)
+    return found ?? {}
+  }
+
+  function adapterFor({ parameters = Infinity, capabilities }: ModelFacts): Adapter {
+    const hasTools = capabilities?.includes('tools') ?? true
+    if (isGuided ?? (!hasTools || parameters < SMALL_MODEL_PARAMETERS))
+      return guided(native, { phrases, canSeeImages: capabilities?.includes('vision') })
+    return hasTools ? native : withTextTools(native)
+  }
+
+  async function* stream(given: ModelRequest, { signal }: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
     const request = { ...given, model: given.model || native.getModel() }
-    if (!toolless.has(request.model)) {
-      try {
-        return yield* native.stream(request, control)
-      } catch (thrown) {
-        if (!(thrown instanceof AgentError && thrown.message.includes('does not support tools'))) throw thrown
-        toolless.add(request.model)
-      }
+    const known = request.tools.length ? await factsOf(request.model, signal) : {}
+    try {
+      yield* adapterFor(known).stream(request, { signal })
+    } catch (thrown) {
+      // Behind a gateway that exposes `/v1` alone, this refusal is the only way to learn it.
+      if (!(thrown instanceof AgentError && thrown.message.includes('does not support tools'))) throw thrown
+      const toolless = { ...known, capabilities: ['vision'] }
+      facts.set(request.model, toolless)
+      yield* adapterFor(toolless).stream(request, { signal })
     }
-    yield* textual.stream(request, control)
   }
 
   return { ...native, stream }

@@ -1,7 +1,13 @@
 import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
 import { acceptableId, dataUrlOf, orPlaceholder, resultTextOf } from '../provider/messages.ts'
 import { type AssistantMessage, piecesOf, UNSIGNED } from '../provider/replay.ts'
-import { BARE_ARRAY_REFUSAL, PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
+import {
+  BARE_ARRAY_REFUSAL,
+  PATTERN_REFUSAL,
+  portableSchema,
+  RESPONSE_SCHEMA_REFUSAL,
+  responseSchemaOf,
+} from '../provider/schema.ts'
 import type { Settings } from '../provider/wire.ts'
 
 type Part = { type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } }
@@ -39,6 +45,7 @@ export const CHAT_CONCESSIONS: Record<string, RegExp> = {
   replay: /reasoning_(content|details)|signature|thinking|encrypted/i,
   'bare arrays': BARE_ARRAY_REFUSAL,
   pattern: PATTERN_REFUSAL,
+  responseSchema: RESPONSE_SCHEMA_REFUSAL,
 }
 
 const isMistral = ({ model, without }: Settings): boolean =>
@@ -114,8 +121,9 @@ function messagesOf(history: ModelMessage[], settings: Settings): ChatMessage[] 
   return messages
 }
 
-export function writeChat({ system, tools, messages }: ModelRequest, settings: Settings): ChatBody {
+export function writeChat({ system, tools, messages, responseSchema }: ModelRequest, settings: Settings): ChatBody {
   const { model, without } = settings
+  const schema = responseSchemaOf(responseSchema, without)
   const functions = tools.map(({ name, description, parameters }) => ({
     type: 'function' as const,
     function: { name, description, parameters: portableSchema(parameters, without) },
@@ -124,6 +132,7 @@ export function writeChat({ system, tools, messages }: ModelRequest, settings: S
     model,
     messages: [...(system ? [{ role: 'system' as const, content: system }] : []), ...messagesOf(messages, settings)],
     tools: functions.length ? functions : undefined,
+    response_format: schema && { type: 'json_schema', json_schema: { name: 'answer', schema } },
     stream: true,
     stream_options: without.has('stream_options') ? undefined : { include_usage: true },
     [without.has('max_tokens') ? 'max_completion_tokens' : 'max_tokens']: settings.maxTokens,

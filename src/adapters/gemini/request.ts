@@ -2,7 +2,7 @@ import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/ad
 import { alternate, orPlaceholder, type Turn } from '../provider/messages.ts'
 import type { ReasoningEffort } from '../provider/options.ts'
 import { type AssistantMessage, piecesOf, UNSIGNED } from '../provider/replay.ts'
-import { PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
+import { PATTERN_REFUSAL, portableSchema, RESPONSE_SCHEMA_REFUSAL, responseSchemaOf } from '../provider/schema.ts'
 import type { Settings } from '../provider/wire.ts'
 
 export interface Part {
@@ -21,6 +21,7 @@ export const GEMINI_CONCESSIONS: Record<string, RegExp> = {
   thoughts: /thinking|include.?thoughts/i,
   store: /\bstore\b/,
   pattern: PATTERN_REFUSAL,
+  responseSchema: RESPONSE_SCHEMA_REFUSAL,
 }
 
 /** Gemini's names start with a letter or `_`. The kit's hold no dot, so this prefix cannot clash. */
@@ -95,8 +96,9 @@ function thinkingOf({ model, reasoningEffort: effort, without }: Settings): obje
   return { includeThoughts: effort !== 'none', thinkingBudget: BUDGETS[effort] ?? 24_576 }
 }
 
-export function writeGemini({ system, tools, messages }: ModelRequest, settings: Settings): object {
+export function writeGemini({ system, tools, messages, responseSchema }: ModelRequest, settings: Settings): object {
   const { without } = settings
+  const schema = responseSchemaOf(responseSchema, without)
   const functionDeclarations = tools.map(({ name, description, parameters }) => ({
     name: nameOf(name),
     description,
@@ -110,6 +112,8 @@ export function writeGemini({ system, tools, messages }: ModelRequest, settings:
       maxOutputTokens: settings.maxTokens,
       temperature: without.has('temperature') ? undefined : settings.temperature,
       thinkingConfig: thinkingOf(settings),
+      responseMimeType: schema && 'application/json',
+      responseJsonSchema: schema,
     },
     store: without.has('store') ? undefined : false,
   }

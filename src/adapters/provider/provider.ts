@@ -35,7 +35,7 @@ function print({ provider, model, ms, usage, error }: RequestLog): void {
 /** Everything that providers share: set-up checks, retries, concessions, errors and the log. */
 export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: ProviderOptions): ProviderAdapter {
   checkProviderOptions(wire.name, options, wire.ownOptions)
-  const { maxTokens, temperature, headers = {}, maxRetries = 2, stallMs = wire.defaults.stallMs ?? 120_000 } = options
+  const { maxTokens, headers = {}, maxRetries = 2, stallMs = wire.defaults.stallMs ?? 120_000 } = options
   const apiKey = options.apiKey?.trim() || undefined
   const secrets = secretsOf(options)
   demand(
@@ -90,6 +90,8 @@ export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: Pr
     }
     const source = `${wire.name}:${model}`
     const without = conceded.get(`${effort} ${model}`) ?? new Set(wire.neverSent)
+    // A reply to a schema is a decision, which should not be left to chance.
+    const temperature = options.temperature ?? (request.responseSchema && 0)
     let settings: Settings = { model, source, without, maxTokens, temperature, reasoningEffort: effort }
     const address = baseUrl.startsWith('http') ? baseUrl : (globalThis.location?.origin ?? '') + baseUrl
 

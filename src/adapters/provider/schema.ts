@@ -58,3 +58,9 @@ export const portableSchema = (schema: Schema, without?: ReadonlySet<string>): S
       : inner
   }),
 })
+
+/** The words in which a server says that it cannot hold a reply to a schema, or to this one. */
+export const RESPONSE_SCHEMA_REFUSAL = /response.?format|json.?(schema|mode)|structured output|\.format\b|grammar/i
+
+export const responseSchemaOf = (schema: Schema | undefined, without: ReadonlySet<string>): Schema | undefined =>
+  schema && !without.has('responseSchema') ? portableSchema(schema, without) : undefined

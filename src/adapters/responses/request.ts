@@ -8,7 +8,13 @@ import type {
 import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
 import { acceptableId, dataUrlOf, orPlaceholder, resultTextOf } from '../provider/messages.ts'
 import { type AssistantMessage, piecesOf } from '../provider/replay.ts'
-import { BARE_ARRAY_REFUSAL, PATTERN_REFUSAL, portableSchema } from '../provider/schema.ts'
+import {
+  BARE_ARRAY_REFUSAL,
+  PATTERN_REFUSAL,
+  portableSchema,
+  RESPONSE_SCHEMA_REFUSAL,
+  responseSchemaOf,
+} from '../provider/schema.ts'
 import type { Settings } from '../provider/wire.ts'
 
 export const RESPONSES_CONCESSIONS: Record<string, RegExp> = {
@@ -20,6 +26,7 @@ export const RESPONSES_CONCESSIONS: Record<string, RegExp> = {
   replay: /encrypted|reasoning' (item|was)|\brs_/i,
   'bare arrays': BARE_ARRAY_REFUSAL,
   pattern: PATTERN_REFUSAL,
+  responseSchema: RESPONSE_SCHEMA_REFUSAL,
 }
 
 const idOf = (id: string): string => acceptableId(id, /^[\w-]{1,64}$/)
@@ -60,6 +67,7 @@ export function writeResponses(request: ModelRequest, settings: Settings): Respo
   const canReason = !/^(ft:)?(chat)?gpt-[34]/.test(model)
   const effort = without.has('reasoningEffort') ? undefined : settings.reasoningEffort
   const summary = canReason && effort !== 'none' && !without.has('summary') ? 'auto' : undefined
+  const schema = responseSchemaOf(request.responseSchema, without)
   const tools = request.tools.map(({ name, description, parameters }) => ({
     type: 'function' as const,
     name,
@@ -73,6 +81,7 @@ export function writeResponses(request: ModelRequest, settings: Settings): Respo
     instructions: request.system || undefined,
     input: request.messages.flatMap((message) => itemsOf(message, settings)),
     tools: tools.length ? tools : undefined,
+    text: schema && { format: { type: 'json_schema', name: 'answer', schema, strict: false } },
     stream: true,
     store: false,
     include: canReason && !without.has('include') ? ['reasoning.encrypted_content'] : undefined,

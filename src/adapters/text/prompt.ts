@@ -46,7 +46,7 @@ function asText(message: ModelMessage): ModelMessage {
 }
 
 /** The same request for a model without tools. Each message is restated by itself, so history stays append-only. */
-export const toTextRequest = (request: ModelRequest): ModelRequest => ({
+export const toTextRequest = ({ form, ...request }: ModelRequest): ModelRequest => ({
   ...request,
   system: [request.system, request.tools.length && lesson(request.tools)].filter(Boolean).join('\n\n'),
   tools: [],

@@ -1,8 +1,12 @@
 import { messageOf } from '../error.ts'
-import { factsOf, publicStateOf, updateSchemaOf } from '../form/describe.ts'
-import type { Entries } from '../form/entries.ts'
-import { applyModelUpdate, preview } from '../form/model-update.ts'
+import { factsOf, publicStateOf } from '../form/describe.ts'
+import type { Field } from '../form/field.ts'
+import type { Issue } from '../form/issue.ts'
+import { applyModelUpdate, type ModelInput, type ModelView, preview } from '../form/model-update.ts'
+import { findPath } from '../form/names.ts'
 import { redact } from '../form/redact.ts'
+import { toModelForm } from '../form/to-model-form.ts'
+import { updateSchemaOf } from '../form/update-schema.ts'
 import { listIssues } from '../form/validation.ts'
 import type { Agent, AgentTool } from '../loop/agent.ts'
 import { offerTools } from '../loop/offer-tools.ts'
@@ -10,9 +14,11 @@ import { reviseReply } from '../loop/revise-reply.ts'
 import type { AppContext, ToolContext } from '../loop/tool.ts'
 import { today } from '../model/briefing.ts'
 import { callsOf, isOpen } from '../model/message.ts'
+import type { ModelForm } from '../model/model-form.ts'
 import type { PlainRecord } from '../plain-data.ts'
+import { unquote } from '../reading/json.ts'
 import type { Skill } from './contract.ts'
-import { systemPromptOf } from './prompt.ts'
+import { instructionsOf, systemPromptOf } from './prompt.ts'
 import { type BotForm, type BotParts, OWN, type Repertoire } from './repertoire.ts'
 
 interface BuiltIn extends Pick<AgentTool, 'description' | 'builtIn' | 'run'> {
@@ -23,33 +29,60 @@ interface BuiltIn extends Pick<AgentTool, 'description' | 'builtIn' | 'run'> {
 
 const say = (description: string): PlainRecord => ({ type: 'string', description })
 
+const pathsIn = (given: unknown): string[] =>
+  [unquote(given)].flat().filter((path): path is string => typeof path === 'string' && !!path.trim())
+
 /** Small models often leave out the `values` wrapper. */
-const valuesOf = ({ say, ...rest }: PlainRecord): unknown => ('values' in rest ? rest.values : rest)
+function toModelInput(input: PlainRecord, root: Field): ModelInput {
+  const isOwn = (key: string): boolean => 'values' in input || !findPath(root, key)
+  const rest = Object.entries(input).filter(([key]) => key !== 'say' && !(key === 'clear' && isOwn(key)))
+  return {
+    values: 'values' in input ? input.values : Object.fromEntries(rest),
+    clear: isOwn('clear') ? pathsIn(input.clear) : [],
+    suggest: 'values' in input ? pathsIn(input.suggest) : [],
+  }
+}
 
 /** A bot as the loop sees it: a prompt, facts, the app's tools, and the two built-in ones. */
 export function createBotAgent({ store, settings, bot, emit }: BotParts, repertoire: Repertoire): Agent {
   const { find, active, formOf, targetOf, jobOf } = repertoire
   /** The form as it was when the last request left, and whether its response has met the person in a field. */
-  let asked: { form: BotForm; seen: Entries; hasClashed?: boolean } | undefined
+  let asked: (ModelView & { form: BotForm; hasClashed?: boolean }) | undefined
+  /** What the latest update was refused, and the id of the reply that made it. */
+  let lastRefused: { replyId: string; issues: Issue[] } | undefined
+
+  const sources = (): string[] =>
+    store
+      .getState()
+      .messages.flatMap((message) =>
+        message.role === 'user' ? message.text : callsOf(message).map((call) => (!call.builtIn && call.result) || ''),
+      )
 
   store.subscribe(({ streaming, messages }, before) => {
     if (!asked || (streaming === before.streaming && messages === before.messages)) return
     const updates = callsOf(streaming ?? messages.at(-1)).filter((call) => call.builtIn === 'first' && isOpen(call))
-    if (asked.form.rules()?.root)
+    const root = asked.form.rules()?.root
+    if (root)
       preview(
         asked.form,
-        updates.map(({ input }) => valuesOf(input)),
-        asked.seen,
+        updates.map(({ input }) => toModelInput(input, root)),
+        asked,
       )
   })
 
   async function updateState(form: BotForm, input: PlainRecord, signal: AbortSignal): Promise<string> {
     const replyId = store.getState().messages.at(-1)?.id as string
-    const update = await applyModelUpdate(form, valuesOf(input), asked?.seen ?? {}, signal)
+    const update = await applyModelUpdate(
+      form,
+      toModelInput(input, form.rules()?.root as Field),
+      asked ?? { seen: {}, sources },
+      signal,
+    )
     const { saved, suggested, refused, overwritten } = update
     reviseReply(store, replyId, ({ trace }) => ({
       trace: { ...trace, overwritten: { ...overwritten, ...trace?.overwritten } },
     }))
+    lastRefused = { replyId, issues: refused }
     if (asked && suggested.length) asked.hasClashed = true
     const report = [
       saved.length && `Saved: ${saved.join(', ')}.`,
@@ -83,10 +116,18 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
     if (root)
       builtIns.push({
         name: 'update_state',
-        description: 'Fills in the form. Send only the fields that are new or corrected; null clears one.',
+        description: 'Fills in the form. Send only the fields that are new or corrected. Null changes nothing.',
         describeParameters: () => ({
           type: 'object',
-          properties: { values: updateSchemaOf(root), say: say('Your reply to the person, with your next question.') },
+          properties: {
+            values: updateSchemaOf(root),
+            clear: {
+              type: 'array',
+              items: { type: 'string' },
+              description: 'Dotted names of fields that the person wants emptied.',
+            },
+            say: say('Your reply to the person, with your next question.'),
+          },
           // Without it the model must be asked a second time, though a call that lacks it is still taken.
           required: ['values', 'say'],
         }),
@@ -104,6 +145,21 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
     return builtIns
   }
 
+  function describeForm(skill: Skill | undefined, root: Field): ModelForm {
+    const { youAre, locale } = settings()
+    const { messages } = store.getState()
+    const lastTrace = messages.findLast((message) => message.role === 'assistant')?.trace
+    const refused = lastRefused && lastRefused.replyId === messages.at(-1)?.id ? lastRefused.issues : []
+    return {
+      ...toModelForm(targetOf(skill), root, refused),
+      instructions: instructionsOf(youAre, skill),
+      locale,
+      lastReply: messages.findLast(({ role, text }) => role === 'assistant' && text)?.text,
+      isNew: !!lastTrace && lastTrace.skill !== skill?.name,
+      isDone: jobOf(skill).record().isDone,
+    }
+  }
+
   return {
     settings,
     emit: emit as Agent['emit'],
@@ -113,7 +169,7 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
       const root = form.rules()?.root
       const { youAre, tools } = settings()
       const model = skill && (store.getState().models[skill.name] ?? skill.model)
-      asked = { form, seen: form.record().entries }
+      asked = { form, seen: form.record().entries, sources }
       const unfilled = [...new Set([formOf(OWN), jobOf(skill)])].filter((other) => !root || other !== form)
       return {
         skill: skill?.name,
@@ -127,6 +183,7 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
           ...offerTools({ ...tools, ...skill?.tools }),
         ],
         ...(model && { model }),
+        form: root && describeForm(skill, root),
         facts: {
           Today: today(),
           'Known already': unfilled.map(publicStateOf).join(' ').trim(),

@@ -1,9 +1,11 @@
 import { isRecord } from '../plain-data.ts'
+import { unquote } from '../reading/json.ts'
+import type { Readers } from '../reading/reading.ts'
 import { type Entries, valueIn } from './entries.ts'
 import { allFieldsOf, type Field, fieldsOf, pathTo } from './field.ts'
 import { type Issue, problemAt } from './issue.ts'
 import { findField } from './names.ts'
-import { isBlank, readValue, unquote } from './read-value.ts'
+import { isBlank, readValue } from './read-value.ts'
 
 /** One field's share of an update. `value` is undefined to clear it, and means nothing if there are `problems`. */
 export interface Change {
@@ -19,7 +21,7 @@ export function toChanges(
   root: Field,
   partial: unknown,
   entries: Entries,
-  locale: string | undefined,
+  readers: Readers,
 ): { changes: Change[]; strays: Issue[] } {
   const changes = new Map<string, Change>()
   const strays: Issue[] = []
@@ -27,7 +29,7 @@ export function toChanges(
   function split(field: Field, given: unknown, path: string): void {
     if (field.kind !== 'group') {
       const problems: Issue[] = []
-      changes.set(path, { path, field, raw: given, value: readValue(field, given, path, locale, problems), problems })
+      changes.set(path, { path, field, raw: given, value: readValue(field, given, path, readers, problems), problems })
       return
     }
     const raw = unquote(given)

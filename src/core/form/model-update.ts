@@ -1,10 +1,15 @@
 import { isSame, type PlainRecord } from '../plain-data.ts'
+import { writtenReaders } from '../reading/readers.ts'
+import type { Readers } from '../reading/reading.ts'
 import { type Change, toChanges } from './changes.ts'
 import { claimsOf, noteOwnWrite } from './claims.ts'
 import { type Author, commit, type Entries, valueIn } from './entries.ts'
 import type { Field } from './field.ts'
 import type { Form } from './form.ts'
+import { readWithWords } from './form-readers.ts'
 import type { Issue } from './issue.ts'
+import { findPath } from './names.ts'
+import { withoutNoNews } from './no-news.ts'
 import { withoutPrivate } from './privacy.ts'
 import { keepPrivateCells } from './private-cells.ts'
 import { validate } from './validation.ts'
@@ -17,16 +22,51 @@ export interface ModelUpdate {
   overwritten: Record<string, PlainRecord>
 }
 
-function changesOf(form: Form, values: unknown): ReturnType<typeof toChanges> {
-  return toChanges(form.rules()?.root as Field, values, form.record().entries, form.owner.settings().locale)
+/** What a model asks of the form. */
+export interface ModelInput {
+  values: unknown
+  /** The paths of fields to empty. */
+  clear: string[]
+  /** The paths whose values are guesses, for the person to accept or dismiss. */
+  suggest: string[]
+}
+
+/** What the model had before it when it wrote its update. */
+export interface ModelView {
+  seen: Entries
+  /** What the person and the tools have said. */
+  sources(): string[]
+}
+
+function changesOf(form: Form, values: unknown, readers?: Readers): ReturnType<typeof toChanges> {
+  const { locale } = form.owner.settings()
+  return toChanges(form.rules()?.root as Field, values, form.record().entries, readers ?? writtenReaders(locale))
+}
+
+/** A value wins over the clearing of its field, and clearing a group leaves the private fields in it alone. */
+function readInput(form: Form, values: unknown, clear: string[], readers: Readers): ReturnType<typeof toChanges> {
+  const root = form.rules()?.root as Field
+  const { changes, strays } = changesOf(form, values, readers)
+  const isFilled = new Set(changes.map(({ path }) => path))
+  for (const path of clear) {
+    const cleared = changesOf(form, { [path]: null }).changes
+    if (!cleared.length && !findPath(root, path)) strays.push({ path, message: 'There is no such field to clear.' })
+    changes.push(...cleared.filter((change) => !isFilled.has(change.path)))
+  }
+  return { changes, strays }
 }
 
 /** Shows half-written values in their fields without committing them. */
-export function preview(form: Form, updates: unknown[], seen: Entries): void {
+export function preview(form: Form, updates: ModelInput[], { seen, sources }: ModelView): void {
   const previews: PlainRecord = {}
   if (updates.length && !form.isLocked()) {
     const isTheirs = claimsOf(form, seen)
-    for (const change of updates.flatMap((values) => changesOf(form, values).changes)) {
+    const changes = updates.flatMap(({ values, suggest }) =>
+      changesOf(form, withoutNoNews(form.rules()?.root as Field, values, sources)).changes.filter(
+        ({ path }) => !suggest.includes(path),
+      ),
+    )
+    for (const change of changes) {
       const { path, field, value, problems } = change
       // The variant that the person is looking at stays until another has landed.
       const isSwitch = field.isDiscriminator && valueIn(form.record().entries, path, field) !== undefined
@@ -40,20 +80,21 @@ export function preview(form: Form, updates: unknown[], seen: Entries): void {
 /** Checks the model's values field by field. Good ones land, unless the person has the field. */
 export async function applyModelUpdate(
   form: Form,
-  values: unknown,
-  seen: Entries,
+  { values, clear, suggest }: ModelInput,
+  { seen, sources }: ModelView,
   signal: AbortSignal,
 ): Promise<ModelUpdate> {
-  const { changes, strays } = changesOf(form, values)
+  const news = withoutNoNews(form.rules()?.root as Field, values, sources)
+  const { changes, strays } = await readWithWords(form, (readers) => {
+    const read = readInput(form, news, clear, readers)
+    return { ...read, problems: read.changes.flatMap((change) => change.problems) }
+  })
   const result: ModelUpdate = { saved: [], suggested: [], refused: strays, overwritten: {} }
   const readable: Change[] = []
   const trial = { ...form.record().entries }
   for (const change of changes) {
     const { path, field, problems } = change
-    // Models send empty text for what they do not know, which must not wipe what the form does know.
-    if (typeof change.raw === 'string' && change.value === undefined) continue
     if (field.isPrivate) {
-      // Models list every field they know of, with null for those they cannot fill.
       if (change.value !== undefined)
         result.refused.push({ path, message: 'This is private. Ask the person to type it in the form.' })
     } else if (problems.length) {
@@ -86,7 +127,7 @@ export async function applyModelUpdate(
       : isOld && !(entry?.draft && value !== undefined)
     if (isEcho) continue
     if (objections.length) result.refused.push(...objections)
-    else if (isTheirs(change) || !isComplete) {
+    else if (isTheirs(change) || !isComplete || suggest.includes(path)) {
       written[path] = { ...entry, suggestion: sent ?? null }
       result.suggested.push(path)
       result.overwritten[path] = { isSuggestion: true }

@@ -1,4 +1,4 @@
-import type { Choice, Field } from './field.ts'
+import { allFieldsOf, type Choice, type Field } from './field.ts'
 import { groupBy } from './group-by.ts'
 
 /** Drops case, accents, spaces and joining marks, in which people and models differ from a schema. */
@@ -26,3 +26,14 @@ function searchBy<Item>(namesOf: (item: Item) => unknown[]): (items: Item[], nam
 export const findField = /* @__PURE__ */ searchBy<Field>(({ key, title }) => [key, title])
 
 export const findChoice = /* @__PURE__ */ searchBy<Choice>(({ value, label }) => [value, label])
+
+const everyVariant = new WeakMap<Field, Field[]>()
+
+/** The field that a name or a dotted path means within a group, in any variant. */
+export function findPath(group: Field, path: string): Field | undefined {
+  const fields = everyVariant.get(group) ?? allFieldsOf(group)
+  everyVariant.set(group, fields)
+  const [first = '', ...rest] = path.split('.')
+  const parent = rest.length ? findField(fields, first) : undefined
+  return findField(fields, path) ?? (parent && findPath(parent, rest.join('.')))
+}

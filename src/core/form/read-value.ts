@@ -1,12 +1,11 @@
 import { isRecord } from '../plain-data.ts'
+import { readBoolean } from '../reading/boolean.ts'
+import { unquote } from '../reading/json.ts'
+import type { Readers } from '../reading/reading.ts'
 import { dayOf } from '../wall-clock.ts'
 import { type Field, fieldsOf, isNeeded, pathTo } from './field.ts'
 import { type Issue, type ProblemCode, problemAt } from './issue.ts'
 import { findChoice, findField } from './names.ts'
-import { readDate } from './reading/date.ts'
-import { readDateTime } from './reading/date-time.ts'
-import { readNumber } from './reading/number.ts'
-import { readTime } from './reading/time.ts'
 
 type Read = { value: unknown } | { problem: ProblemCode }
 
@@ -26,8 +25,8 @@ const precisionsOf = (time: string): string[] => [
   time.replace(/:00(\.0+)?$/, ''),
 ]
 
-function readMoment(field: Field, text: string, locale: string | undefined): Read {
-  const reading = readDateTime(text, locale)
+function readMoment(field: Field, text: string, readers: Readers): Read {
+  const reading = readers.dateTime(text)
   if ('problem' in reading) return reading
   const { date, time, zone = '' } = reading.value
   // With no zone written, it is the clock on the person's wall.
@@ -38,27 +37,30 @@ function readMoment(field: Field, text: string, locale: string | undefined): Rea
   return spell(field, [...precisionsOf(time).map((written) => `${date}T${written}${zone}`), ...inUtc])
 }
 
-function readScalar(field: Field, raw: unknown, locale: string | undefined): Read {
+const isBirthday = ({ key, title, meta }: Field): boolean =>
+  meta.autoComplete === 'bday' || /birth|\bborn\b|\bdob\b/i.test(`${key} ${title}`)
+
+function readScalar(field: Field, raw: unknown, readers: Readers): Read {
   const { kind } = field
   const given = raw instanceof Date ? (kind === 'date' ? dayOf(raw) : raw.toJSON()) : raw
   const text = typeof given === 'object' ? '' : String(given ?? '').trim()
   switch (kind) {
     case 'number':
-      return Number.isFinite(given) ? { value: given } : readNumber(text, locale)
+      return Number.isFinite(given) ? { value: given } : readers.number(text)
     case 'boolean': {
-      const [, yes, no] = /^(?:(true|yes|y|on|1)|(false|no|n|off|0))$/i.exec(text) ?? []
-      return yes || no ? { value: !!yes } : { problem: 'not-a-boolean' }
+      const value = readBoolean(text)
+      return value === undefined ? { problem: 'not-a-boolean' } : { value }
     }
     case 'choice':
       return findChoice(field.options ?? [], text) ?? { problem: 'not-a-choice' }
     case 'date':
-      return readDate(text, locale)
+      return readers.date(text, { needsYear: isBirthday(field) })
     case 'time': {
-      const reading = readTime(text)
+      const reading = readers.time(text)
       return 'value' in reading ? spell(field, precisionsOf(reading.value)) : reading
     }
     case 'date-time':
-      return readMoment(field, text, locale)
+      return readMoment(field, text, readers)
     case 'url':
       if (/^[\w-]+(\.[\w-]+)+([/?#]|$)/.test(text)) return { value: `https://${text}` }
   }
@@ -70,23 +72,8 @@ function readScalar(field: Field, raw: unknown, locale: string | undefined): Rea
 export const isBlank = (raw: unknown): boolean =>
   raw === undefined || raw === null || (typeof raw === 'string' && !raw.trim())
 
-/** Small models often send an object or a list as JSON text. */
-export function unquote(raw: unknown): unknown {
-  try {
-    return typeof raw === 'string' && /^\s*[[{]/.test(raw) ? JSON.parse(raw) : raw
-  } catch {
-    return raw
-  }
-}
-
 /** Turns what was typed or sent into the field's own JSON value, and adds to `problems` what it cannot read. */
-export function readValue(
-  field: Field,
-  raw: unknown,
-  path: string,
-  locale: string | undefined,
-  problems: Issue[],
-): unknown {
+export function readValue(field: Field, raw: unknown, path: string, readers: Readers, problems: Issue[]): unknown {
   if (isBlank(raw)) return undefined
   const refuse = (code: ProblemCode): unknown => {
     problems.push(problemAt(path, code))
@@ -96,12 +83,12 @@ export function readValue(
   if (field.item) {
     const given = unquote(raw)
     const isJoined =
-      field.kind === 'choices' && typeof given === 'string' && 'problem' in readScalar(field.item, given, locale)
+      field.kind === 'choices' && typeof given === 'string' && 'problem' in readScalar(field.item, given, readers)
     const rows = isJoined ? given.split(/[,;]/) : [given].flat()
     if (rows.length > MAX_ITEMS) return refuse('too-many')
     // A list that may be left out, but not be empty, is left out when its last item goes.
     if (!rows.length && field.meta.minItems && !isNeeded(field)) return undefined
-    const items = rows.map((row, index) => readValue(field.item as Field, row, pathTo(path, index), locale, problems))
+    const items = rows.map((row, index) => readValue(field.item as Field, row, pathTo(path, index), readers, problems))
     // A blank row stays as null, so that the rows after it keep their places.
     return field.kind === 'list'
       ? items.map((item) => item ?? null)
@@ -114,7 +101,7 @@ export function readValue(
     const cellsIn = (fields: Field[]): Map<Field | undefined, unknown> =>
       new Map(filled?.map(([name, cell]) => [findField(fields, name), cell]))
     const read = (child: Field, cell: unknown, found: Issue[]): unknown =>
-      readValue(child, cell, pathTo(path, child.key), locale, found) ?? child.default
+      readValue(child, cell, pathTo(path, child.key), readers, found) ?? child.default
     const fields = fieldsOf(field, (tag) => read(tag, cellsIn([tag]).get(tag), []))
     const cells = cellsIn(fields)
     // A row with none of the right keys would land as an empty one.
@@ -124,6 +111,6 @@ export function readValue(
     return Object.fromEntries(parts.filter(([, part]) => part !== undefined))
   }
 
-  const reading = readScalar(field, raw, locale)
+  const reading = readScalar(field, raw, readers)
   return 'value' in reading ? reading.value : refuse(reading.problem)
 }

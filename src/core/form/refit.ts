@@ -1,4 +1,5 @@
 import { isSame } from '../plain-data.ts'
+import { writtenReaders } from '../reading/readers.ts'
 import { type Entries, slotsOf } from './entries.ts'
 import type { Field } from './field.ts'
 import type { Form } from './form.ts'
@@ -16,7 +17,7 @@ export const hasMisfit = (entries: Entries, verdict: Verdict): boolean =>
 
 /** Fits the values to the schema as it is now. Those that no longer fit stay, as drafts to correct. */
 export async function refit(form: Form, root: Field): Promise<void> {
-  const { locale } = form.owner.settings()
+  const readers = writtenReaders(form.owner.settings().locale)
   if (form.record().isDone) return
   const { entries } = form.record()
   const trial = { ...entries }
@@ -24,7 +25,7 @@ export async function refit(form: Form, root: Field): Promise<void> {
   const filled = slotsOf(root, entries).filter(({ path }) => entries[path]?.value !== undefined)
   for (const { path, field } of filled) {
     const problems: Issue[] = []
-    trial[path] = { ...entries[path], value: readValue(field, entries[path]?.value, path, locale, problems) }
+    trial[path] = { ...entries[path], value: readValue(field, entries[path]?.value, path, readers, problems) }
     if (problems.length) unreadable.add(path)
   }
 

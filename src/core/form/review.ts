@@ -1,8 +1,10 @@
 import { isSame, mapValues, type PlainRecord } from '../plain-data.ts'
+import type { Readers } from '../reading/reading.ts'
 import { andThen, type MaybePromise } from '../waiting.ts'
 import { commit, type Entries, type Entry, type Slot, slotsOf, valueIn } from './entries.ts'
 import { type Field, lineageOf } from './field.ts'
 import type { Form } from './form.ts'
+import { readWithWords } from './form-readers.ts'
 import type { Issue } from './issue.ts'
 import { readValue } from './read-value.ts'
 import { toVerdict, type Verdict, validate } from './validation.ts'
@@ -20,10 +22,18 @@ export function finishTyping(form: Form): void {
   form.write(finished)
 }
 
-/** The entries with every finished draft read into a value, and the problems of those that cannot be read. */
-function tryDrafts(form: Form, root: Field): { trial: Entries; tried: Slot[]; problems: Issue[]; unread: Set<string> } {
+interface Trial {
+  /** The entries as they were, and with every finished draft read into a value. */
+  entries: Entries
+  trial: Entries
+  tried: Slot[]
+  /** Of the drafts that cannot be read. */
+  problems: Issue[]
+  unread: Set<string>
+}
+
+function tryDrafts(form: Form, root: Field, readers: Readers): Trial {
   const { entries } = form.record()
-  const { locale } = form.owner.settings()
   const trial = { ...entries }
   const tried: Slot[] = []
   const problems: Issue[] = []
@@ -33,14 +43,14 @@ function tryDrafts(form: Form, root: Field): { trial: Entries; tried: Slot[]; pr
     fresh = slotsOf(root, trial).filter(({ path }) => trial[path]?.draft && !trial[path].draft.isTyping)
     for (const slot of fresh) {
       const known = problems.length
-      const value = readValue(slot.field, entries[slot.path]?.draft?.raw, slot.path, locale, problems)
+      const value = readValue(slot.field, entries[slot.path]?.draft?.raw, slot.path, readers, problems)
       if (problems.length > known) unread.add(slot.path)
       else tried.push(slot)
       trial[slot.path] = { value: unread.has(slot.path) ? entries[slot.path]?.value : value }
     }
     // A discriminator brings other fields into the form.
   } while (fresh.some(({ field }) => field.isDiscriminator))
-  return { trial, tried, problems, unread }
+  return { entries, trial, tried, problems, unread }
 }
 
 /**
@@ -48,8 +58,15 @@ function tryDrafts(form: Form, root: Field): { trial: Entries; tried: Slot[]; pr
  * every time, since one that a refinement refused may have been put right by a change to another field.
  */
 export function review(form: Form, root: Field): MaybePromise<Verdict> {
-  const { entries } = form.record()
-  const { trial, tried, problems, unread } = tryDrafts(form, root)
+  const reading = readWithWords(form, (readers) => tryDrafts(form, root, readers))
+  return andThen(reading, (trial) => commitValid(form, root, trial))
+}
+
+function commitValid(
+  form: Form,
+  root: Field,
+  { entries, trial, tried, problems, unread }: Trial,
+): MaybePromise<Verdict> {
   /** What the schema says of an unread draft's field is about the value before it. */
   const isUnread = (path: string): boolean => lineageOf(path).some((part) => unread.has(part))
 

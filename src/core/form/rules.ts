@@ -1,6 +1,7 @@
 import { AgentError } from '../error.ts'
 import type { Schema } from '../model/schema.ts'
 import { mapValues } from '../plain-data.ts'
+import { writtenReaders } from '../reading/readers.ts'
 import { demand } from '../setup.ts'
 import { andThen, type MaybePromise } from '../waiting.ts'
 import { toChanges } from './changes.ts'
@@ -21,7 +22,7 @@ function toEntries(
   state: unknown,
   entries: Entries = {},
 ): Entries {
-  const { changes, strays } = toChanges(root, state, entries, locale)
+  const { changes, strays } = toChanges(root, state, entries, writtenReaders(locale))
   demand(!strays.length, where, listIssues(strays))
   return Object.fromEntries(
     changes.map(({ path, raw, value, problems }) => [

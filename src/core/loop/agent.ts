@@ -19,6 +19,7 @@ export interface DelegatingContext extends ToolContext {
 export interface AgentSettings extends WindowOptions {
   adapter: Adapter
   maxIterations: number
+  locale?: string
 }
 
 export interface LoopEvents {

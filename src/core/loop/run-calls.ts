@@ -3,13 +3,14 @@ import { messageOf, toAgentError } from '../error.ts'
 import { addUsage } from '../model/add-usage.ts'
 import { type AssistantMessage, callsOf, isOpen, type ToolCall, taskIndexOf } from '../model/message.ts'
 import { parse } from '../model/parse.ts'
-import { canonical, fingerprint } from '../plain-data.ts'
+import { canonical, fingerprint, isSame } from '../plain-data.ts'
 import type { DelegatingContext, Turn } from './agent.ts'
 import type { ConversationState, Decision } from './conversation-state.ts'
 import { type Outcome, outcomeOfReturn, outcomeOfThrow } from './outcome.ts'
 import { withOwnSignal } from './own-signal.ts'
+import { readArguments } from './read-arguments.ts'
 import { reviseReply } from './revise-reply.ts'
-import type { Tool } from './tool.ts'
+import { parametersOf, type Tool } from './tool.ts'
 import { withdrawSay } from './wind-down.ts'
 
 type CallContext = DelegatingContext & { answer: unknown }
@@ -52,12 +53,17 @@ export async function runCalls(
   }
 
   async function attempt(index: number, ownSignal: AbortSignal): Promise<Outcome> {
-    const { id, name, input: sent, builtIn, awaits: awaited } = calls[index] as ToolCall
+    const { id, name, input: written, builtIn, awaits: awaited } = calls[index] as ToolCall
     const { parameters, needsApproval, answerSchema, readOnly } = findTool(name)
     if (unreadable?.has(id)) throw new Error(`The arguments are not a JSON object: ${messageOf(unreadable.get(id))}`)
     if (builtIn === 'last' && calls.some((call) => call.builtIn !== 'last' && call.status !== 'done'))
       return { status: 'cancelled', result: 'Not run, because another call did not succeed.' }
 
+    const sent = parameters
+      ? await readArguments(parametersOf(name, parameters), written, agent.settings().locale)
+      : written
+    // The person approves, and a view shows, the arguments that will run.
+    if (!isSame(sent, written)) revise(index, { input: sent })
     const input = parameters ? await parse(parameters, structuredClone(sent)) : structuredClone(sent)
     const key = `${turnId}-${fingerprint(name + canonical(sent))}`
     const delegating: Omit<DelegatingContext, 'state' | 'context'> = {

@@ -25,7 +25,7 @@ function checkNesting(value: unknown, depth = 0): void {
   if (typeof value === 'object' && value) for (const part of Object.values(value)) checkNesting(part, depth + 1)
 }
 
-function readArguments(json: string, isWhole: boolean): PlainRecord {
+function parseArguments(json: string, isWhole: boolean): PlainRecord {
   // A half-written number is left out, since "4" on the way to "42" is a wrong value rather than a short one.
   const input = isWhole ? JSON.parse(json.trim() || '{}') : parse(json, Allow.STR | Allow.COLLECTION)
   if (!isRecord(input)) throw new Error('they are not an object')
@@ -59,7 +59,7 @@ export async function streamReply(
       }
       try {
         // Only the built-in tools show half-written arguments, so only they pay for parsing on every update.
-        if (isWhole || builtIn) call.input = readArguments(json, isWhole)
+        if (isWhole || builtIn) call.input = parseArguments(json, isWhole)
       } catch (thrown) {
         if (isWhole) unreadable.set(id, thrown)
       }

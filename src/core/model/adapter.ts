@@ -1,3 +1,5 @@
+import type { ModelForm } from './model-form.ts'
+
 /** Everything the kit knows about a model. An adapter throws on failure, a body that ends early included. */
 export interface Adapter {
   stream(request: ModelRequest, options: { signal: AbortSignal }): AsyncIterable<ModelEvent>
@@ -14,6 +16,10 @@ export interface ModelRequest {
   messages: ModelMessage[]
   /** Overrides the adapter's own model. */
   model?: string
+  /** A JSON Schema for the reply's text. An adapter whose server cannot enforce one ignores it. */
+  responseSchema?: Record<string, unknown>
+  /** For `guided`. No model is sent it. */
+  form?: ModelForm
 }
 
 export interface ModelTool {
@@ -21,6 +27,8 @@ export interface ModelTool {
   description: string
   /** A JSON Schema whose root is an object. */
   parameters: Record<string, unknown>
+  /** Running it does no harm, so `guided` may do so unasked. */
+  readOnly?: boolean
 }
 
 export type ModelMessage =
@@ -47,7 +55,16 @@ export type ModelEvent =
   | { type: 'reasoning'; text: string }
   /** Fragments with one id append. */
   | { type: 'tool-call'; id: string; name: string; json: string }
+  | ({ type: 'progress' } & ModelProgress)
   | { type: 'finish'; reason: FinishReason; usage?: Usage; replay?: Replay }
+
+/** What a slow model is doing before its reply begins. */
+export interface ModelProgress {
+  stage: 'downloading' | 'starting' | 'reading'
+  /** In bytes while downloading, and in tokens while reading. `total` is 0 when it is not known. */
+  done: number
+  total: number
+}
 
 export type FinishReason = 'stop' | 'tool-calls' | 'length' | 'refusal'
 

@@ -4,6 +4,13 @@ import { onTheWall } from '../wall-clock.ts'
 export const CONTEXT_RULE =
   'Text between <context> tags comes from the app, not the person, and the latest is true. Use it, but never quote it or answer it.'
 
+/** Stand first in a request that would not begin with a message of the person's. */
+export const OPENINGS = { whole: '(The conversation begins.)', trimmed: '(Earlier messages are left out.)' }
+
+/** A message's text without the kit's notes, which leaves nothing of a message that is only a note. */
+export const withoutNotes = (text: string): string =>
+  Object.values(OPENINGS).includes(text) ? '' : text.replace(/(^|\n\n)<context>\n(?:(?!<\/).)*<\/context>$/s, '')
+
 /** The person's own day: models are poor at weekdays, and have no clock. */
 export function today(): string {
   const now = new Date()

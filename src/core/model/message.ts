@@ -71,6 +71,18 @@ export interface Cut {
   task: number
   /** A fingerprint of the system prompt, tools and model. */
   setup: string
+  excerpts?: Excerpts
+}
+
+/** How many characters are sent of each long text in the messages before `until`. */
+export interface Excerpts {
+  until: number
+  /** For the results before the message at `turn`, and for those from it on. */
+  turn: number
+  earlier: number
+  current: number
+  /** For what the person and the model wrote. */
+  words?: number
 }
 
 export const callsOf = (message: Message | undefined): ToolCall[] =>

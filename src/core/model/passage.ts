@@ -9,6 +9,12 @@ export interface Forgetting {
   rememberImages?: boolean
 }
 
+/** The most characters to send of each result, and of each other text. */
+export interface Lengths {
+  results: number
+  words?: number
+}
+
 /** One message of the transcript as the model reads it. */
 export interface Passage {
   messages: ModelMessage[]
@@ -24,7 +30,18 @@ const sizeOfImage = ({ base64 }: ModelImage): number => Math.max(6000, base64.le
 /** Half an emoji, as `slice` leaves one, makes providers refuse this request and every later one as bad JSON. */
 export const wellFormed = (text: string): string => text.replace(/\p{Surrogate}/gu, '\ufffd')
 
-function write(message: Message, { pastMessageMaxChars = Infinity, rememberImages = true }: Forgetting): Passage {
+/** Keeps the end too, since totals, errors and the question after a pasted text stand there. */
+export function excerpt(text: string, length = Infinity): string {
+  if (text.length <= length) return text
+  const [head, tail] = [text.slice(0, length * 0.8), text.slice(-Math.ceil(length * 0.2))]
+  return `${head}\n[… ${text.length - head.length - tail.length} of ${text.length} characters are left out here …]\n${tail}`
+}
+
+function write(
+  message: Message,
+  { pastMessageMaxChars = Infinity, rememberImages = true }: Forgetting,
+  lengths?: Lengths,
+): Passage {
   let size = 0
   const content = (text: string, images: ChatImage[] = []): { text: string; images?: ModelImage[] } => {
     const kept = rememberImages ? images.map(({ mediaType, base64 }) => ({ mediaType, base64 })) : []
@@ -44,11 +61,11 @@ function write(message: Message, { pastMessageMaxChars = Infinity, rememberImage
   }
 
   if (message.role === 'user') {
-    const said = content(message.text, message.images)
+    const said = content(excerpt(message.text, lengths?.words), message.images)
     return { messages: said.text.trim() || said.images ? [{ role: 'user', ...said }] : [], size }
   }
 
-  const own = content(message.trace?.ownText ?? message.text)
+  const own = content(excerpt(message.trace?.ownText ?? message.text, lengths?.words))
   const calls = callsOf(message).map((call) => ({
     ...call,
     name: call.name.replace(/[^\w-]/g, '_').slice(0, 64) || '_',
@@ -61,7 +78,7 @@ function write(message: Message, { pastMessageMaxChars = Infinity, rememberImage
       role: 'tool',
       callId: id,
       name,
-      ...content(result ?? status, images),
+      ...content(excerpt(result ?? status, lengths?.results), images),
       ...(status !== 'done' && { isError: true }),
     }),
   )
@@ -75,8 +92,12 @@ export const forgetsAnything = ({ pastMessageMaxChars, rememberImages }: Forgett
   !!pastMessageMaxChars || rememberImages === false
 
 /** `forgetting` is given for messages of earlier turns. */
-export function passageOf(message: Message, forgetting?: Forgetting): Passage {
-  if (forgetting && forgetsAnything(forgetting)) return write(message, forgetting)
+export function passageOf(message: Message, forgetting: Forgetting = {}, lengths?: Lengths): Passage {
+  const isLong =
+    lengths &&
+    (message.text.length > (lengths.words ?? Infinity) ||
+      callsOf(message).some(({ result = '' }) => result.length > lengths.results))
+  if (isLong || forgetsAnything(forgetting)) return write(message, forgetting, lengths)
   const passage = whole.get(message) ?? write(message, {})
   whole.set(message, passage)
   return passage

@@ -1,8 +1,9 @@
 import { fingerprint } from '../plain-data.ts'
 import type { ModelMessage, ModelRequest } from './adapter.ts'
+import { OPENINGS } from './briefing.ts'
 import type { Cut, Facts, Message, Trace } from './message.ts'
-import { passageOf, wellFormed } from './passage.ts'
-import { chooseWindow, type Window, type WindowOptions } from './window.ts'
+import { wellFormed } from './passage.ts'
+import { chooseWindow, passageAt, type Window, type WindowOptions } from './window.ts'
 
 /** All that goes into a request, apart from the transcript. */
 export interface Brief extends Omit<ModelRequest, 'messages'> {
@@ -74,7 +75,7 @@ function draftOf(messages: Message[], { cut, cutAt }: Window, options: WindowOpt
   const { read, sent, told, usedIds } = draft
   for (let index = indexAt(read.length); index < messages.length; index = indexAt(read.length)) {
     const message = messages[index] as Message
-    const passage = passageOf(message, index < cut.task ? options : undefined)
+    const passage = passageAt(messages, index, cut, options)
     const trace = message.role === 'assistant' ? message.trace : undefined
     const isSinceCut = trace && index >= cutAt
     if (isSinceCut) {
@@ -111,7 +112,7 @@ export function prepareRequest(
   options: WindowOptions,
   maxChars: number,
 ): PreparedRequest {
-  const { system, tools, model, facts, skill } = brief
+  const { system, tools, model, form, facts, skill } = brief
   const { cut, cutAt } = chooseWindow(messages, setupOf(brief), options, maxChars)
   const { told, size, sent: written } = draftOf(messages, { cut, cutAt }, options)
   const sent = written.slice()
@@ -120,11 +121,10 @@ export function prepareRequest(
   for (const subject of Object.keys({ ...told, ...facts }))
     if ((facts[subject] ?? '') !== (told[subject] ?? '')) news[subject] = facts[subject] ?? ''
   addNote(sent, news)
-  if (sent[0]?.role !== 'user')
-    sent.unshift({ role: 'user', text: cut.from ? '(Earlier messages are left out.)' : '(The conversation begins.)' })
+  if (sent[0]?.role !== 'user') sent.unshift({ role: 'user', text: cut.from ? OPENINGS.trimmed : OPENINGS.whole })
 
   return {
-    request: { system, tools, messages: sent, ...(model && { model }) },
+    request: { system, tools, messages: sent, ...(model && { model }), ...(form && { form }) },
     trace: { skill, facts: news, cut: cutAt === messages.length ? cut : undefined },
     size,
   }

@@ -1,5 +1,5 @@
-import { type Cut, type Message, taskIndexOf } from './message.ts'
-import { type Forgetting, forgetsAnything, passageOf } from './passage.ts'
+import { type Cut, callsOf, type Excerpts, type Message, taskIndexOf } from './message.ts'
+import { type Forgetting, forgetsAnything, type Passage, passageOf } from './passage.ts'
 
 export interface WindowOptions extends Forgetting {
   /** The most messages to send beside the task and the state. Default: only about 100,000 tokens limit them. */
@@ -9,10 +9,59 @@ export interface WindowOptions extends Forgetting {
 /** About 100,000 tokens. A model that takes fewer says so, and is asked again with less. */
 export const MAX_REQUEST_CHARS = 400_000
 
+/** Enough to tell what a result was about. */
+const SHORTEST_EXCERPT = 500
+
 export interface Window {
   cut: Cut
   /** The index of the reply that made the cut: the transcript's length if the coming one does. */
   cutAt: number
+}
+
+/** One message of the transcript as requests hold it after a cut. */
+export function passageAt(
+  messages: Message[],
+  index: number,
+  { task, excerpts }: Pick<Cut, 'task' | 'excerpts'>,
+  options: Forgetting,
+): Passage {
+  const lengths =
+    excerpts && index < excerpts.until
+      ? { results: index < excerpts.turn ? excerpts.earlier : excerpts.current, words: excerpts.words }
+      : undefined
+  return passageOf(messages[index] as Message, index < task ? options : undefined, lengths)
+}
+
+/**
+ * Shortens long texts until the messages from `floor` on fit in `chars`: the results of earlier turns first, then
+ * those of this turn. If that is not enough, old messages are dropped, so this turn gives up no more than it must.
+ */
+function chooseExcerpts(messages: Message[], floor: number, options: Forgetting, chars: number): Excerpts {
+  const task = taskIndexOf(messages)
+  const excerpts: Excerpts = {
+    until: messages.length,
+    turn: task,
+    earlier: Math.ceil(chars),
+    current: Math.ceil(chars),
+  }
+  const indexes = (from: number): number[] => Array.from({ length: messages.length - from }, (_, at) => from + at)
+
+  function shorten(limit: 'earlier' | 'current' | 'words', counted: number[], room: number): void {
+    const size = (): number =>
+      counted.reduce((sum, index) => sum + passageAt(messages, index, { task, excerpts }, options).size, 0)
+    for (let length = excerpts[limit] ?? chars * 2; length > SHORTEST_EXCERPT && size() > room; ) {
+      length = Math.max(SHORTEST_EXCERPT, Math.floor(length / 2))
+      excerpts[limit] = length
+    }
+  }
+
+  const thisTurn = indexes(Math.max(floor, task + 1))
+  const hasResults = thisTurn.some((index) => callsOf(messages[index]).length)
+  if (hasResults) shorten('current', thisTurn, chars * 0.75)
+  shorten('earlier', indexes(floor), chars)
+  // The task and the latest message are always sent, so they are cut only if nothing else can make them fit.
+  shorten('words', [...new Set([Math.max(task, 0), messages.length - 1])], chars * 2)
+  return excerpts
 }
 
 /** Keeps the last cut if it can, since requests are append-only between cuts. */
@@ -24,26 +73,30 @@ export function chooseWindow(messages: Message[], setup: string, options: Window
   const task = taskIndexOf(messages)
   const floor = last?.from ?? 0
 
-  /** The earliest index from which the messages fit in a share of the limits. The latest always does. */
-  const reach = (share: number, chars: number): number => {
+  /** The earliest index from which the messages fit in a share of the limits. */
+  const reach = (share: number, chars: number, shape: Pick<Cut, 'task' | 'excerpts'>): number => {
     // An earlier turn's task stays in requests until the next cut.
     const keepsOldTask = share === 1 && !!last && last.task < floor && last.task !== task
     let room = (options.contextWindow ?? Infinity) * share - +keepsOldTask
     for (let index = messages.length - 1; index >= floor; index--) {
-      const message = messages[index] as Message
-      const passage = passageOf(message, index < task ? options : undefined)
+      const passage = passageAt(messages, index, shape, options)
       // Results that end a turn are followed by one more message, the model's closing words.
       const closes = passage.messages.length > 1 && messages[index + 1]?.role === 'user'
       if (index !== task) room -= passage.messages.length + +closes
       chars -= passage.size / share
-      if (room < 0 || chars < 0) return Math.min(index + 1, messages.length - 1)
+      if (room < 0 || chars < 0) return index + 1
     }
     return floor
   }
 
+  const sizeOf = (shape: Pick<Cut, 'task' | 'excerpts'> = { task }): number =>
+    messages.slice(floor).reduce((sum, _, at) => sum + passageAt(messages, floor + at, shape, options).size, 0)
+
   // Cutting a little early, between turns, saves a cut in the middle of one.
-  const fits = reach(1, task === messages.length - 1 ? maxChars * 0.8 : maxChars) === floor
-  const from = fits ? floor : reach(0.5, maxChars)
+  const fits =
+    reach(1, task === messages.length - 1 ? maxChars * 0.8 : maxChars, { task, excerpts: last?.excerpts }) === floor
+  const excerpts = fits ? last?.excerpts : chooseExcerpts(messages, floor, options, maxChars / 2)
+  const from = fits ? floor : Math.min(reach(0.5, maxChars, { task, excerpts }), messages.length - 1)
   const mustForget =
     last &&
     forgetsAnything(options) &&
@@ -51,7 +104,8 @@ export function chooseWindow(messages: Message[], setup: string, options: Window
       .slice(Math.max(last.task, 0), Math.max(task, 0))
       .some((message) => passageOf(message, options).size !== passageOf(message).size)
 
-  return last?.setup === setup && from === floor && !mustForget
+  const isUnchanged = from === floor && (fits || sizeOf({ task, excerpts }) === sizeOf(last))
+  return last?.setup === setup && isUnchanged && !mustForget
     ? { cut: last, cutAt }
-    : { cut: { from, task, setup }, cutAt: messages.length }
+    : { cut: { from, task, setup, ...(excerpts && { excerpts }) }, cutAt: messages.length }
 }

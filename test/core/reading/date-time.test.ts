@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readDateTime } from '../../../../src/core/form/reading/date-time.ts'
+import { readDateTime } from '../../../src/core/reading/date-time.ts'
 
 test.each([
   ['2027-03-04T09:30', '09:30'],

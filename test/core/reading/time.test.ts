@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readTime } from '../../../../src/core/form/reading/time.ts'
+import { readTime } from '../../../src/core/reading/time.ts'
 
 test.each([
   ['9am', '09:00'],

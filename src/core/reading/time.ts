@@ -3,8 +3,11 @@ import type { Reading } from './reading.ts'
 
 const TIME = /^(\d\d?)(?: ?[:.H時]? ?([0-5]\d)(?:[:.]([0-5]\d(?:\.\d+)?))?)? ?(?:([AP])\.? ?M?\.?|H|UHR|[時分])?$/
 
+const hasTwelveHourClock = (locale: string | undefined): boolean =>
+  !!new Intl.DateTimeFormat(locale, { hour: 'numeric' }).resolvedOptions().hour12
+
 /** Gives HH:MM, with seconds and their fraction only when they were written. */
-export function readTime(text: string): Reading<string> {
+export function readTime(text: string, locale: string | undefined): Reading<string> {
   const typed = plain(text)
     .replace(/^(12(:00)? ?)?(NOON|MIDDAY)$/, '12PM')
     .replace(/^(12(:00)? ?)?MIDNIGHT$/, '12AM')
@@ -12,6 +15,7 @@ export function readTime(text: string): Reading<string> {
   let hour = Number(hours)
   if (!(hour < (half === 'A' ? 13 : 24)) || (half === 'P' && !hour)) return { problem: 'not-a-time' }
   if (typed === hours && hour && hour < 13) return { problem: 'ambiguous-time' }
+  if (/^[1-9][:.]\d\d$/.test(typed) && hasTwelveHourClock(locale)) return { problem: 'ambiguous-time' }
   if (half) hour = (hour % 12) + (half === 'P' ? 12 : 0)
   return { value: `${twoDigits(hour)}:${twoDigits(minutes)}${seconds ? `:${seconds}` : ''}` }
 }

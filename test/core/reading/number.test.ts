@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { readNumber } from '../../../../src/core/form/reading/number.ts'
+import { readNumber } from '../../../src/core/reading/number.ts'
 
 test.each([
   [' 42\u00a0', 42],

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { afterEach, expect, test, vi } from 'vitest'
-import { readDate } from '../../../../src/core/form/reading/date.ts'
+import { readDate } from '../../../src/core/reading/date.ts'
 
 afterEach(() => vi.unstubAllEnvs())
 

@@ -1,0 +1,95 @@
+import type { ModelField } from '../../../core/model/model-form.ts'
+import type { Model, Step } from '../model.ts'
+import { overlaps } from '../text/words.ts'
+import { type Candidate, CERTAIN, ENOUGH, EVIDENCE, type Situation } from './candidates/candidate.ts'
+import { findTextCandidates, findTypedCandidates } from './candidates/find-candidates.ts'
+import { point, wordsOfAnswer } from './point.ts'
+
+/** More than this slows every turn of a large form, and muddles a small model. */
+const MAX_QUESTIONS = 8
+
+const lengthOf = ({ from, to }: Candidate): number => to - from
+
+/** A long text may hold the values of other fields. */
+const isShared = ({ field }: Candidate): boolean => field.kind === 'long-text'
+
+const competes = (a: Candidate, b: Candidate): boolean =>
+  a.field.path === b.field.path ? !a.field.isList || overlaps(a, b) : overlaps(a, b) && !isShared(a) && !isShared(b)
+
+/** The best-supported candidates that do not get in each other's way. */
+function takeBest(candidates: Candidate[], taken: Candidate[]): Candidate[] {
+  const best = [...taken]
+  for (const candidate of candidates.toSorted((a, b) => b.evidence - a.evidence || lengthOf(b) - lengthOf(a)))
+    if (!best.some((other) => competes(other, candidate))) best.push(candidate)
+  return best
+}
+
+/** Those that need no model: well supported, and clearly ahead of anything else for their field or their words. */
+function takeCertain(candidates: Candidate[], taken: Candidate[]): Candidate[] {
+  const isRival = (a: Candidate, b: Candidate): boolean =>
+    competes(a, b) && !(a.field === b.field && a.value === b.value) && b.evidence > a.evidence - EVIDENCE.pointedAt
+  const certain = candidates.filter(
+    (own) =>
+      own.evidence >= CERTAIN + (own.field.kind === 'text' ? 1 : 0) &&
+      !own.needsPointing &&
+      !candidates.some((other) => isRival(own, other)),
+  )
+  return takeBest(certain, taken)
+}
+
+export interface Assignment {
+  /** What the message gives each field. */
+  given: Candidate[]
+  /** What it says is not wanted. */
+  denied: Candidate[]
+  /** Names that the model pointed at, for a field that has a value already. */
+  doubted: Candidate[]
+  /** Words that could have been a value, and are nobody's. */
+  unused: Candidate[]
+}
+
+/** Decides which words of a message belong in which field. The model is one witness among several. */
+export async function* assign(model: Model, situation: Situation): Step<Assignment> {
+  const isWanted = ({ isDenied }: Candidate): boolean => !isDenied
+  const typed = findTypedCandidates(situation)
+  const recognised = takeCertain(typed.filter(isWanted), [])
+  const choices = typed.filter(({ field, needsPointing }) => field.kind === 'choice' && !needsPointing)
+  const text = findTextCandidates(situation, [...recognised, ...choices])
+  const certain = takeCertain(text.filter(isWanted), recognised)
+  const open = [...typed, ...text].filter((own) => isWanted(own) && !certain.some((other) => competes(own, other)))
+
+  const byField = new Map<ModelField, Candidate[]>()
+  for (const candidate of open) byField.set(candidate.field, byField.get(candidate.field) ?? [])
+  for (const candidate of open) byField.get(candidate.field)?.push(candidate)
+  const bestOf = (field: ModelField): number =>
+    (byField.get(field) ?? []).reduce((most, { evidence }) => Math.max(most, evidence), -Infinity)
+  const likeliest = new Set([...byField.keys()].sort((a, b) => bestOf(b) - bestOf(a)).slice(0, MAX_QUESTIONS))
+  const questions = situation.cues.flatMap(({ field }) =>
+    likeliest.has(field) ? { field, choices: byField.get(field)?.map((candidate) => candidate.text) } : [],
+  )
+  const answers = yield* point(model, questions, situation.said.text)
+
+  const pointed = open.filter(
+    ({ field, text }) => wordsOfAnswer(answers[field.path])?.toLowerCase() === wordsOfAnswer(text)?.toLowerCase(),
+  )
+  // A small model finds a town more surely than it tells which of two towns it is. Anything can be somebody's name.
+  const shapeOf = ({ field }: Candidate): unknown =>
+    situation.cues.find((own) => own.field === field)?.shape ?? field.kind
+  const vouchesFor = (other: Candidate, own: Candidate): boolean =>
+    shapeOf(other) === shapeOf(own) || (`${shapeOf(own)}`.startsWith('name') && other.field.kind === 'text')
+  const weighed = open.flatMap((own) => {
+    const isPointedAt = pointed.some(
+      (other) => other.from === own.from && other.to === own.to && vouchesFor(other, own),
+    )
+    const evidence = own.evidence + (pointed.includes(own) ? EVIDENCE.pointedAt : 0)
+    return evidence >= ENOUGH && (isPointedAt || !own.needsPointing) ? { ...own, evidence } : []
+  })
+  const given = takeBest(weighed, certain)
+  const unused = open.filter((own) => !given.some((other) => overlaps(own, other)))
+  return {
+    given: given.sort((a, b) => a.from - b.from),
+    denied: [...typed, ...text].filter(({ isDenied }) => isDenied),
+    doubted: unused.filter((own) => pointed.includes(own) && !own.needsPointing && !own.field.isList),
+    unused,
+  }
+}

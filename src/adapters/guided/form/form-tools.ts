@@ -1,0 +1,71 @@
+import type { ModelRequest, ModelTool } from '../../../core/model/adapter.ts'
+import { isRecord, isSame, type PlainRecord } from '../../../core/plain-data.ts'
+import type { Step } from '../model.ts'
+import { isNegated } from '../text/cues.ts'
+import { isAlike, keywordsIn, stemOf, toUtterance } from '../text/words.ts'
+import { chooseTool, writeArguments } from '../tools.ts'
+import type { Move } from '../turn.ts'
+import type { FormContext } from './context.ts'
+import { nextFields } from './reply.ts'
+
+const propertiesOf = ({ parameters }: ModelTool): Record<string, PlainRecord> => Object(parameters.properties)
+
+const requiredOf = ({ parameters }: ModelTool): string[] => [parameters.required ?? []].flat() as string[]
+
+/** The arguments that the form holds, or nothing while it still lacks one that it has a field for. */
+function argumentsFromForm({ form }: FormContext, tool: ModelTool): PlainRecord | undefined {
+  const pairs = form.fields.filter(({ path, isPrivate }) => !isPrivate && isRecord(propertiesOf(tool)[path]))
+  if (pairs.some(({ path, value }) => value === undefined && requiredOf(tool).includes(path))) return
+  return Object.fromEntries(pairs.filter(({ value }) => value !== undefined).map(({ path, value }) => [path, value]))
+}
+
+/** Whether the person used a word of the tool's name or choices, or two of its description. */
+function isMentioned({ turn, topic }: FormContext, tool: ModelTool): boolean {
+  const said = toUtterance(turn.said)
+  const wished = said.words.filter(
+    ({ text }, from) => !topic.has(stemOf(text)) && !isNegated(said, { from, to: from + 1 }),
+  )
+  const count = (text: string): number =>
+    new Set(keywordsIn(text).filter((keyword) => wished.some((word) => isAlike(word.text, keyword)))).size
+  const choices = Object.values(propertiesOf(tool)).flatMap((property) => property.enum ?? [])
+  return count(`${tool.name} ${choices.join(' ')}`) > 0 || count(tool.description) > 1
+}
+
+/** Whether a harmless tool is named after a field that is about to be asked for, as `availableTimes` is after time. */
+const informsNext = (context: FormContext, { name, readOnly }: ModelTool): boolean =>
+  !!readOnly &&
+  nextFields(context).some(({ title }) =>
+    keywordsIn(title).some((word) => keywordsIn(name).some((own) => isAlike(own, word))),
+  )
+
+/** The call that the turn needs now, if any. Each tool is called once a turn at most. */
+export async function* callFor(
+  context: FormContext,
+  request: ModelRequest,
+  tools: ModelTool[],
+): Step<Move | undefined> {
+  const { model, turn, form, readers } = context
+  const ready = tools.flatMap((tool) => {
+    const known = argumentsFromForm(context, tool)
+    return known && !turn.calls.some(({ name }) => name === tool.name) ? { tool, known } : []
+  })
+  const helpful = ready.find(
+    ({ tool, known }) =>
+      informsNext(context, tool) &&
+      requiredOf(tool).every((key) => key in known) &&
+      (isMentioned(context, tool) ||
+        !turn.earlierCalls.some(({ name, input }) => name === tool.name && isSame(input, known))),
+  )
+  if (helpful) return { call: helpful.tool.name, input: helpful.known }
+
+  const mentioned = ready.filter(({ tool }) => isMentioned(context, tool))
+  const plain = { ...request, system: form.instructions }
+  const tool = yield* chooseTool(
+    model,
+    plain,
+    mentioned.map((each) => each.tool),
+  )
+  const known = mentioned.find((each) => each.tool === tool)?.known
+  const input = tool && (yield* writeArguments(model, plain, tool, readers, known))
+  return tool && input && { call: tool.name, input }
+}

@@ -1,0 +1,92 @@
+import type { ModelImage, ModelMessage } from '../../../core/model/adapter.ts'
+import type { ModelField } from '../../../core/model/model-form.ts'
+import type { PlainRecord } from '../../../core/plain-data.ts'
+import { type Model, objectSchema, type Step } from '../model.ts'
+
+/** Small models fill a field far more readily when "nothing" is a word than when it is null. */
+const UNKNOWN = 'unknown'
+
+/** Past this many, a grammar is slow to build, and the model writes freely. */
+const MAX_CHOICES = 200
+
+const SYSTEM = 'Extract the fields from the text as JSON. Copy the exact words of the text.'
+
+const question = (fields: [key: string, hint: string][], text: string): string =>
+  `Fields:\n${fields.map(([key, hint]) => `${key}: ${hint}`).join('\n')}\nText: ${text}`
+
+function example(text: string, fields: [key: string, hint: string, value?: string][]): ModelMessage[] {
+  const pairs = fields.map(([key, , value = UNKNOWN]) => `"${key}": "${value}"`)
+  return [
+    {
+      role: 'user',
+      text: question(
+        fields.map(([key, hint]) => [key, hint]),
+        text,
+      ),
+    },
+    { role: 'assistant', text: `{ ${pairs.join(', ')}}` },
+  ]
+}
+
+/** The same for every form, so that a server keeps them in its cache. Each token costs a browser 0.2 s, once. */
+const EXAMPLES = [
+  ...example('I need to get a parcel to Port Ellis from Dunmore.', [
+    ['sender_name', 'Name of the sender'],
+    ['from_town', 'Town where the parcel is collected', 'Dunmore'],
+    ['to_town', 'Town where the parcel is delivered', 'Port Ellis'],
+  ]),
+  ...example('This is ana ruiz. Can you get me two copies of Winter Orchard in KL?', [
+    ['name', 'Name', 'ana ruiz'],
+    ['book_title', 'Title of the book', 'Winter Orchard'],
+    ['town', 'Town of the library', 'KL'],
+    ['days', 'Number of days'],
+    ['copies', 'Number of copies', 'two'],
+  ]),
+]
+
+/** What the model is asked for one field: which of these words, or with none listed, any that it likes. */
+export interface Question {
+  field: ModelField
+  choices?: string[]
+}
+
+const hintOf = ({ title, description }: ModelField): string => (description ?? title).replace(/\s+/g, ' ').slice(0, 120)
+
+function schemaOf({ field, choices }: Question): PlainRecord {
+  if (field.cells)
+    return {
+      type: 'array',
+      items: objectSchema(Object.fromEntries(field.cells.map(({ path }) => [path, { type: 'string' }]))),
+    }
+  return choices && choices.length <= MAX_CHOICES
+    ? { type: 'string', enum: [...new Set([...choices, UNKNOWN])] }
+    : { type: 'string' }
+}
+
+/** Has the model say which words belong in which field. The caller checks every answer against the text. */
+export async function* point(
+  model: Model,
+  questions: Question[],
+  text: string,
+  images?: ModelImage[],
+): Step<PlainRecord> {
+  if (!questions.length) return {}
+  const fields = questions.map(({ field }): [string, string] => [
+    field.path,
+    field.cells ? `${hintOf(field)}, a list of { ${field.cells.map(({ path }) => path).join(', ')} }` : hintOf(field),
+  ])
+  return yield* model.decide(
+    {
+      system: SYSTEM,
+      messages: [...EXAMPLES, { role: 'user', text: question(fields, text), ...(images?.length && { images }) }],
+      responseSchema: objectSchema(Object.fromEntries(questions.map((asked) => [asked.field.path, schemaOf(asked)]))),
+    },
+    500 + questions.length * 100 + text.length * 3,
+  )
+}
+
+/** The words of an answer, without the quotes or braces that a small model may put around them. */
+export function wordsOfAnswer(answer: unknown): string | undefined {
+  const words = typeof answer === 'object' ? '' : `${answer ?? ''}`.replace(/^[\s'"{[]+|[\s'"}\].]+$/g, '')
+  return words && words.toLowerCase() !== UNKNOWN ? words : undefined
+}

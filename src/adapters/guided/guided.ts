@@ -1,0 +1,21 @@
+import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
+import { checkAdapter } from '../../core/setup.ts'
+import { fetched } from '../../core/waiting.ts'
+import { checkGuidedOptions, type GuidedOptions } from './options.ts'
+
+/**
+ * Makes a small model safe to fill a form with. It only points at the person's words, or picks a tool from a list, and
+ * code decides the rest. What comes out are ordinary tool calls, so the loop treats it as any other model.
+ */
+export function guided<Inner extends Adapter>(adapter: Inner, options: GuidedOptions = {}): Inner {
+  checkAdapter('guided', adapter)
+  checkGuidedOptions('guided', options)
+
+  async function* stream(request: ModelRequest, { signal }: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
+    if (!request.tools.length) return yield* adapter.stream(request, { signal })
+    const { respond } = await fetched(import('./respond.ts'))
+    yield* respond(adapter, request, signal, options)
+  }
+
+  return { ...adapter, stream }
+}

@@ -1,0 +1,84 @@
+import { Allow, parse } from 'partial-json'
+import { AgentError } from '../../core/error.ts'
+import type { Adapter, FinishReason, ModelEvent, ModelRequest, Usage } from '../../core/model/adapter.ts'
+import { addUsage } from '../../core/model/add-usage.ts'
+import { NO_USAGE } from '../../core/model/usage.ts'
+import { isRecord, type PlainRecord } from '../../core/plain-data.ts'
+
+/** A step of a guided response. It passes the model's events on while it works out its result. */
+export type Step<Result> = AsyncGenerator<ModelEvent, Result>
+
+export type Prompt = Pick<ModelRequest, 'system' | 'messages' | 'responseSchema'>
+
+/** The inner model, for the length of one response. */
+export interface Model {
+  /** Shows the reply to the person as it comes. */
+  speak(prompt: Prompt): Step<FinishReason>
+  /** Keeps the reply to itself, and stops a model that runs on past `maxChars`. */
+  write(prompt: Prompt, maxChars: number): Step<{ text: string; isWhole: boolean }>
+  /** The object in the reply, as far as it is whole. Empty if there is none. */
+  decide(prompt: Prompt, maxChars?: number): Step<PlainRecord>
+  /** Of all its requests so far. */
+  usage(): Usage | undefined
+}
+
+/** Without constrained decoding, a model may put a sentence or a code fence around its JSON. */
+function objectIn(text: string): PlainRecord {
+  try {
+    const end = text.lastIndexOf('}') + 1
+    const parsed: unknown = parse(text.slice(text.indexOf('{'), end || undefined), Allow.COLLECTION)
+    return isRecord(parsed) ? parsed : {}
+  } catch {
+    return {}
+  }
+}
+
+export function createModel(adapter: Adapter, model: string | undefined, signal: AbortSignal): Model {
+  let usage: Required<Usage> | undefined
+
+  async function* run(
+    prompt: Prompt,
+    isShown: boolean,
+    maxChars: number,
+  ): Step<{ text: string; reason: FinishReason }> {
+    const request = { ...prompt, tools: [], ...(model && { model }) }
+    const enough = new AbortController()
+    let text = ''
+    try {
+      for await (const event of adapter.stream(request, { signal: AbortSignal.any([signal, enough.signal]) })) {
+        if (event.type === 'finish') {
+          if (event.usage) usage = addUsage(usage ?? NO_USAGE, event.usage)
+          return { text, reason: event.reason }
+        }
+        if (event.type === 'text') text += event.text
+        if (event.type === 'progress' || (isShown && event.type !== 'tool-call')) yield event
+        if (text.length > maxChars) return { text, reason: 'length' }
+      }
+    } finally {
+      enough.abort()
+    }
+    throw new AgentError('incomplete-stream', 'The reply ended before it was complete. Try again.')
+  }
+
+  return {
+    usage: () => usage,
+    async *speak(prompt) {
+      return (yield* run(prompt, true, Infinity)).reason
+    },
+    async *write(prompt, maxChars) {
+      const { text, reason } = yield* run(prompt, false, maxChars)
+      return { text, isWhole: reason === 'stop' }
+    },
+    async *decide(prompt, maxChars = 2000) {
+      return objectIn((yield* run(prompt, false, maxChars)).text)
+    },
+  }
+}
+
+/** An object schema in the strict form that every server with constrained decoding takes. */
+export const objectSchema = (properties: PlainRecord): PlainRecord => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+})

@@ -1,0 +1,35 @@
+const anyOf = (items: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(items)
+
+/** What a guided bot says about its form, and the answers that it listens for. Titles and values arrive as Markdown. */
+export const PHRASES = {
+  /** Each of `values` is "Title: value". */
+  noted: (values: string[]): string => `Got it. ${values.join('; ')}.`,
+  cleared: (title: string): string => `I have emptied “${title}”.`,
+  written: (title: string): string => `I have written “${title}” in the form.`,
+  refused: (title: string, reason: string): string => `I could not use that for “${title}”. ${reason}`,
+  wrong: (title: string, reason: string): string => `“${title}” needs correcting. ${reason}`,
+  notUnderstood: 'Sorry, I found nothing in that for the form.',
+  cannotSee: 'I cannot see images, so please type what it says.',
+  didYouMean: (values: string[]): string => `Did you mean this? ${values.join('; ')}.`,
+  ask: (title: string, hint?: string): string => `What should I put for “${title}”${hint ? ` (${hint})` : ''}?`,
+  askChoice: (title: string, choices: string[]): string => `For “${title}”, is it ${anyOf(choices)}?`,
+  askYesOrNo: (title: string, hint?: string): string => `“${title}”${hint ? ` (${hint})` : ''}: yes or no?`,
+  askToType: (title: string): string => `Please fill in “${title}” in the form yourself.`,
+  askWhatToChange: 'What would you like to change?',
+  toolResult: (title: string, result: string): string => `${title}: ${result}`,
+  toolFailed: (title: string, reason: string): string => `“${title}” did not go through. ${reason}`,
+  confirm: (values: string[]): string =>
+    `Here is what I have:\n\n${values.map((value) => `- ${value}\n`).join('')}\nSay yes to confirm, or tell me what to change.`,
+  notFinished: (reason: string): string => `That did not go through. ${reason}`,
+  finished: 'Thank you, that is confirmed.',
+  alreadyFinished: 'This has been confirmed, and I can no longer change it.',
+  yes: 'yes',
+  no: 'no',
+  yesWords:
+    `yes|yeah|yep|yup|sure|ok|okay|fine|correct|right|exactly|absolutely|of course|definitely|confirm|confirmed|perfect|great|sounds good|looks good|all good|that works|that one|go ahead|do it|please do|send it|submit|agreed`.split(
+      '|',
+    ),
+  noWords: `no|nope|nah|not really|i'd rather not|i would rather not`.split('|'),
+}
+
+export type GuidedPhrases = typeof PHRASES

@@ -1,0 +1,96 @@
+import { isUnrecognised, type Readers, type Reading } from '../../../core/reading/reading.ts'
+import { COMMON_WORDS } from './english.ts'
+import { overlaps, type Span, textOf, type Utterance, type Word, wordsAfter, wordsBefore } from './words.ts'
+
+/** Words that code can tell are a value of some kind, whichever field they are for. */
+export interface Mention extends Span {
+  kind: 'email' | 'url' | 'date-time' | 'date' | 'time' | 'number'
+  text: string
+}
+
+/** "Half past six in the evening" is six, and a date and time together are twice that. */
+const MAX_WORDS = { email: 1, url: 1, 'date-time': 12, date: 7, time: 8, number: 9 }
+
+const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)(uary|ruary|ch|il|e|y|ust|t|tember|ober|ember)?'
+
+/** Meant as a date though there is no such day, so that the person is told. */
+const DAY_AND_MONTH = RegExp(
+  `^(\\d\\d?\\w{0,2} (of )?${MONTH}|${MONTH} \\d\\d?\\w{0,2})(,? \\d{4})?$|^\\d{4}-\\d\\d-\\d\\d$`,
+  'i',
+)
+
+const isValue = (reading: Reading<unknown>): boolean => 'value' in reading || !isUnrecognised(reading.problem)
+
+/** "The 5th floor" and "at 12 Mill Lane" go on to say what they count. */
+const goesOn = (said: Utterance, span: Span): boolean => {
+  const [next] = wordsAfter(said, span)
+  return !!next && (next === 'one' || !(COMMON_WORDS.has(next) || /^(today|tomorrow|tonight|next|\w+day)$/.test(next)))
+}
+
+function isDate(said: Utterance, span: Span, text: string, readers: Readers): boolean {
+  const isOrdinal = /^(on )?(the )?\S+(st|nd|rd|th)$/i.test(text) && !/month$/i.test(text)
+  // "Sun", "sat" and "first" are other words more often than they are dates.
+  if (/^(on |the )?(sun|sat|wed|mon)$/.test(text) || (isOrdinal && !/\d|^(on )?the /i.test(text))) return false
+  const isHourOfToday =
+    /^(this|tonight)/i.test(text) &&
+    /(morning|afternoon|evening|night)$/i.test(text) &&
+    /\d|clock/.test(wordsBefore(said, span)[0] ?? '')
+  if (isHourOfToday) return false
+  if (isOrdinal && goesOn(said, span)) return false
+  return isValue(readers.date(text)) || DAY_AND_MONTH.test(text)
+}
+
+function isTime(said: Utterance, span: Span, text: string, readers: Readers): boolean {
+  if (!isValue(readers.time(text)) || /^(around|about) /i.test(text)) return false
+  const isMarked =
+    /:|\d ?[ap]\.?m|\dh|\b([ap]\.?m|clock|noon|midday|midnight|morning|afternoon|evening|night|tonight|past|quarter|uhr)\b/i
+  return isMarked.test(text) || (/^at (\S{1,2}|\D+|\d\d?\.\d\d)$/i.test(text) && !goesOn(said, span))
+}
+
+/** "One" is mostly a pronoun, as in "that one" and "one of them". */
+function isPronoun(said: Utterance, span: Span): boolean {
+  const [[before = '', verb = ''], [after]] = [wordsBefore(said, span), wordsAfter(said, span)]
+  if (
+    /^(the|that|this|which|no|any|another|each)$/.test(before) ||
+    (/^(look|search|ask)/.test(verb + before) && !goesOn(said, span))
+  )
+    return true
+  return (
+    after === 'of' ||
+    /^(has|is|was)$/.test(after ?? '') ||
+    !(goesOn(said, span) || /^(|for|just|only|is|be|it|to|so)$/.test(before))
+  )
+}
+
+/** Every mention in a message, the longest first, so that the 4 of "4 March" is no number. */
+export function findMentions(said: Utterance, readers: Readers, hasDateTime: boolean): Mention[] {
+  const tests: [Mention['kind'], (span: Span, text: string) => boolean][] = [
+    ['email', (_, text) => /^[^@]+@[^@]+$/.test(text)],
+    ['url', (_, text) => /^(https?:\/\/\S+|[\w-]+(\.[\w-]+)*\.[a-z]{2,}(\/\S*)?)$/i.test(text)],
+    ['date-time', (_, text) => hasDateTime && isValue(readers.dateTime(text))],
+    // A date's reader skips a time that follows it, which is a mention of its own here.
+    ['date', (span, text) => !/\d:\d/.test(text) && isDate(said, span, text, readers)],
+    ['time', (span, text) => isTime(said, span, text, readers)],
+    ['number', (span, text) => isValue(readers.number(text)) && !(/^one$/i.test(text) && isPronoun(said, span))],
+  ]
+  const { words } = said
+  const mentions: Mention[] = []
+  for (const [kind, test] of tests)
+    for (let from = 0; from < words.length; from++) {
+      let end = from
+      const isFree = (at: number): boolean => !mentions.some((other) => overlaps(other, { from: at, to: at + 1 }))
+      while (
+        end < Math.min(from + MAX_WORDS[kind], words.length) &&
+        isFree(end) &&
+        (end === from || (words[end] as Word).after !== 'stop')
+      )
+        end++
+      for (let to = end; to > from; to--) {
+        const text = textOf(said, { from, to })
+        if (!test({ from, to }, text)) continue
+        mentions.push({ kind, from, to, text })
+        break
+      }
+    }
+  return mentions.sort((a, b) => a.from - b.from)
+}

@@ -1,0 +1,78 @@
+import type { ModelField, ModelForm } from '../model/model-form.ts'
+import { toWallClock } from '../wall-clock.ts'
+import { rebuild, slotsOf, valueIn } from './entries.ts'
+import { type Field, isNeeded, pathTo } from './field.ts'
+import type { Form } from './form.ts'
+import { groupIssues, type Issue } from './issue.ts'
+import { withoutPrivate } from './privacy.ts'
+import { redact } from './redact.ts'
+
+/** A value as the model sees it: nothing private, and moments on the clock that it is asked to write them on. */
+export const toModelValue = (field: Field, value: unknown): unknown =>
+  rebuild(field, withoutPrivate(field, value), ({ kind }, held) =>
+    kind === 'date-time' && typeof held === 'string' ? toWallClock(held) : held,
+  )
+
+type Leaf = { path: string; field: Field; when?: ModelField['when'] }
+
+/** A private group counts as one field, since its parts could tell which variant was chosen. */
+function leavesOf(field: Field, path = '', when?: ModelField['when']): Leaf[] {
+  if (!field.fields || field.isPrivate) return [{ path, field, when }]
+  const tag = pathTo(path, field.fields[0]?.key ?? '')
+  return [
+    ...field.fields.flatMap((child) => leavesOf(child, pathTo(path, child.key), when)),
+    ...(field.variants ?? []).flatMap(({ when: values, fields }) =>
+      fields.flatMap((child) => leavesOf(child, pathTo(path, child.key), { path: tag, values })),
+    ),
+  ]
+}
+
+function describe({ path, field, when }: Leaf): ModelField {
+  const { title, description, item, isPrivate, meta } = field
+  if (isPrivate) return { path, kind: 'text', title, when, isPrivate }
+  const { kind, options } = item ?? field
+  const cells = item?.fields && leavesOf(item).map((cell) => ({ ...describe(cell), isMissing: isNeeded(cell.field) }))
+  return {
+    path,
+    // A list of lists has no cells to point at, so it is left to the person.
+    kind: kind === 'group' || kind === 'list' || kind === 'choices' ? 'rows' : kind,
+    title,
+    description,
+    options,
+    cells,
+    when,
+    isList: !!item,
+    isComposed: meta.compose === true,
+  }
+}
+
+/** `refused` is what the latest update was told. */
+export function toModelForm(form: Form, root: Field, refused: Issue[]): Pick<ModelForm, 'fields' | 'problem'> {
+  const { entries } = form.record()
+  const { issues } = form.mood()
+  const [issuesAt, refusalsAt] = [groupIssues(issues), groupIssues(refused)]
+  const slots = slotsOf(root, entries)
+  const shown = new Set(slots.map(({ field }) => field))
+  const empty = slots.filter((slot) => slot.isNeeded && valueIn(entries, slot.path, slot.field) === undefined)
+  const missingAt = groupIssues(empty.map(({ path }) => ({ path, message: '' })))
+  const inWords = (found: Issue[]): string | undefined =>
+    redact(form, [...new Set(found.map(({ message }) => message))].join(' ')) || undefined
+  const general = new Set([...issues.filter((issue) => !issue.isMissing && issue.isRefinement), ...refused])
+
+  const fields = leavesOf(root).map((leaf): ModelField => {
+    const { path, field } = leaf
+    const own = issuesAt(path)
+    for (const issue of [...own, ...refusalsAt(path)]) general.delete(issue)
+    if (field.isPrivate) return { ...describe(leaf), isMissing: missingAt(path).length + own.length > 0 }
+    if (!shown.has(field)) return describe(leaf)
+    return {
+      ...describe(leaf),
+      isMissing: missingAt(path).length > 0 || own.some((issue) => issue.isMissing),
+      value: toModelValue(field, valueIn(entries, path, field)),
+      suggestion: toModelValue(field, entries[path]?.suggestion ?? undefined),
+      problem: inWords(own.filter((issue) => !issue.isMissing)),
+      refusal: inWords(refusalsAt(path)),
+    }
+  })
+  return { fields, problem: inWords([...general]) }
+}

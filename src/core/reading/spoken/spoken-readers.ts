@@ -1,0 +1,48 @@
+import { type DateTime, isUnrecognised, type Readers, type Reading } from '../reading.ts'
+import { readSpokenDate } from './date.ts'
+import { type Language, loadLanguages } from './languages.ts'
+import { readSpokenNumber } from './number.ts'
+import { toPhrase } from './phrase.ts'
+import { readSpokenTime } from './time.ts'
+
+const isRecognised = (reading: Reading<unknown>): boolean => 'value' in reading || !isUnrecognised(reading.problem)
+
+/** Tries each place where a date could end and a time begin, and the other way round. */
+function readDateAndTime(text: string, readers: Readers): Reading<DateTime> | undefined {
+  const words = toPhrase(text).split(/,? /)
+  for (let at = 1; at < words.length; at++) {
+    const [head, tail] = [words.slice(0, at).join(' '), words.slice(at).join(' ')]
+    for (const [day, clock] of [
+      [head, tail],
+      [tail, head],
+    ] as const) {
+      const [date, time] = [readers.date(day), readers.time(clock)]
+      if (!isRecognised(date) || !isRecognised(time)) continue
+      if ('problem' in date) return date
+      return 'problem' in time ? time : { value: { date: date.value, time: time.value } }
+    }
+  }
+  if (isRecognised(readers.date(text))) return { problem: 'not-a-time' }
+}
+
+/** Words are tried only where the `written` readers see no value, so figures mean the same with or without them. */
+export async function createSpokenReaders(written: Readers, locale: string | undefined): Promise<Readers> {
+  const languages = await loadLanguages(locale)
+  const orSpoken = <T>(first: Reading<T>, read: (language: Language) => Reading<T>): Reading<T> =>
+    isRecognised(first) ? first : (languages.map(read).find(isRecognised) ?? first)
+
+  const readers: Readers = {
+    number: (text) => readSpokenNumber(text, written, languages),
+    date: (text, { needsYear, today = new Date() } = {}) =>
+      orSpoken(written.date(text), (language) => readSpokenDate(text, language, today, needsYear)),
+    time: (text) =>
+      orSpoken(written.time(text.replace(/^\s*(at|around|about) /i, '')), (language) =>
+        readSpokenTime(text, language, new Date()),
+      ),
+    dateTime(text) {
+      const first = written.dateTime(text)
+      return isRecognised(first) ? first : (readDateAndTime(text, readers) ?? first)
+    },
+  }
+  return readers
+}

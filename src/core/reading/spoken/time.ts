@@ -1,0 +1,56 @@
+import { twoDigits } from '../plain.ts'
+import type { Reading } from '../reading.ts'
+import type { Language } from './languages.ts'
+import { withFigures } from './number.ts'
+import { parseWhole, toPhrase } from './phrase.ts'
+
+const PART_OF_DAY =
+  /(?:^| |(?<=\d))(?:in the |at |this )?(morning|afternoon|evening|night|tonight|[ap]\.? ?m\.?)(?: at| tonight)?(?= |$)/
+const CLOCK =
+  /^(?:(half|(?:a )?quarter|\d\d?)(?: minutes)? (past|after|to|before) )?(\d\d?|noon|midnight)(?:(?:[:. ]| oh? )(\d\d?))?(?: ?o\W? ?clock)?$/
+
+const clock = (minutes: number): Reading<string> => ({
+  value: `${twoDigits(Math.floor(minutes / 60) % 24)}:${twoDigits(minutes % 60)}`,
+})
+
+function toTwentyFourHours(hour: number, part: string): number | undefined {
+  if (/^(morning|a\W*m)/.test(part)) return hour > 12 ? undefined : hour % 12
+  // "Two at night" is after midnight.
+  if (part.endsWith('night') && hour % 12 < 5) return hour > 12 ? undefined : hour % 12
+  return hour === 12 && part === 'evening' ? undefined : (hour % 12) + 12
+}
+
+/** chrono reads "quarter to five" as five, and "six in the evening" as eight, so English is read here. */
+function readEnglish(phrase: string): Reading<string> {
+  const [said = '', part] = PART_OF_DAY.exec(phrase) ?? []
+  const rest = phrase
+    .replace(said, '')
+    .trim()
+    .replace(/^((at|around|about) )+| sharp$/g, '')
+  const [, offset, direction, hours = '', minutes] = CLOCK.exec(rest) ?? []
+  const named = { noon: 12, midnight: 24 }[hours]
+  const shift = !offset ? 0 : offset === 'half' ? 30 : offset.endsWith('quarter') ? 15 : +offset
+  // "9 to 11" is a span of hours, whereas minutes before an hour are said in fives.
+  const isClock = hours && (named || +hours < 24) && shift < 60 && shift % 5 === 0 && !(offset && minutes)
+  if (!isClock || +(minutes ?? 0) > 59 || (minutes?.length === 1 && !/ oh? /.test(rest)))
+    return { problem: 'not-a-time' }
+  if (!named && !part && +hours > 0 && +hours < 13) return { problem: 'ambiguous-time' }
+  const isBefore = direction === 'to' || direction === 'before'
+  // The part of the day is that of the moment: "quarter to 12 in the morning" is 11:45.
+  const shown = isBefore ? (named ?? (+hours || 24)) - 1 : (named ?? +hours)
+  const hour = part && !named ? toTwentyFourHours(shown || 12, part) : shown
+  if (hour === undefined) return { problem: 'not-a-time' }
+  return clock(hour * 60 + +(minutes ?? 0) + (isBefore ? 60 - shift : shift))
+}
+
+/** Reads "half past six in the evening", "five pm" and "acht Uhr abends". */
+export function readSpokenTime(text: string, language: Language, now: Date): Reading<string> {
+  const phrase = withFigures(toPhrase(text), language)
+  if (language.tag === 'en') return readEnglish(phrase)
+  const parts = parseWhole(phrase, language, now)
+  if (!parts?.isCertain('hour') || parts.isCertain('day') || parts.isCertain('weekday'))
+    return { problem: 'not-a-time' }
+  const hour = parts.get('hour') as number
+  if (hour > 0 && hour < 13 && !parts.isCertain('meridiem')) return { problem: 'ambiguous-time' }
+  return clock(hour * 60 + (parts.get('minute') as number))
+}
