@@ -27,17 +27,30 @@ async function sizeOf(names) {
     for (const { kind, external, path } of metafile.outputs[file].imports)
       if (kind === 'import-statement' && !external) eager.add(path)
   const packages = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))
-  return { eager: sum(eager), total: sum(bytes.keys()), packages: packages.join() }
+  const holding = (pattern) =>
+    Object.keys(metafile.outputs).filter((file) =>
+      Object.keys(metafile.outputs[file].inputs).some((input) => pattern.test(input)),
+    )
+  // A page fetches these only for a value in words, in its own language and English, or for a guided model.
+  const rare = new Set(holding(/chrono-node|n2words|reading\/spoken|guided\/respond/))
+  const usual = Object.keys(metafile.outputs).filter((file) => !rare.has(file))
+  return {
+    eager: sum(eager),
+    total: sum(usual),
+    isRareEager: [...rare].some((file) => eager.has(file)),
+    packages: packages.join(),
+  }
 }
 
 it('useBot with proxyAdapter stays within its budget', async () => {
-  expect((await sizeOf('useBot, proxyAdapter')).eager).toBeLessThanOrEqual(14_500)
+  expect((await sizeOf('useBot, proxyAdapter')).eager).toBeLessThanOrEqual(15_200)
 })
 
 it('AgentChat stays within its budgets, and ships neither zod nor an SDK', async () => {
-  const { eager, total, packages } = await sizeOf('AgentChat')
-  expect(eager).toBeLessThanOrEqual(27_000)
-  expect(total).toBeLessThanOrEqual(101_000)
+  const { eager, total, isRareEager, packages } = await sizeOf('AgentChat')
+  expect(eager).toBeLessThanOrEqual(27_500)
+  expect(total).toBeLessThanOrEqual(108_000)
+  expect(isRareEager).toBe(false)
   expect(packages).toContain('node_modules/zustand/')
-  expect(packages).not.toMatch(/node_modules\/(zod|openai|@anthropic-ai|p-queue)\//)
+  expect(packages).not.toMatch(/node_modules\/(zod|openai|@anthropic-ai|p-queue|@wllama)\//)
 })

@@ -26,6 +26,8 @@ export interface Connection extends Partial<Record<Setting, string>> {
   maxTokens?: number
   /** Teaches the model tools in its prompt, in place of the provider's own tool calls. */
   textTools?: boolean
+  /** Ollama guides a small model without being told to. */
+  isGuided?: boolean
 }
 
 export const missingFrom = (connection: Connection): Setting[] =>

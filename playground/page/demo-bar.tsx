@@ -1,9 +1,16 @@
+import { DEFAULT_LOCAL_MODEL } from 'frontoffice/local'
 import { type ReactElement, useRef } from 'react'
 import type { Script } from '../demo/script.ts'
 import type { Subject } from './subject.ts'
 
+interface DemoBarProps {
+  demo: Script
+  subject: Subject
+  onRunModel(): void
+}
+
 /** Says that no model is at work, and offers what the script expects to hear next. */
-export function DemoBar({ demo, subject }: { demo: Script; subject: Subject }): ReactElement {
+export function DemoBar({ demo, subject, onRunModel }: DemoBarProps): ReactElement {
   const bar = useRef<HTMLElement>(null)
   const { standing, isBusy, isWaiting, say } = subject
   const replies = isBusy ? [] : demo.replies(standing)
@@ -28,6 +35,9 @@ export function DemoBar({ demo, subject }: { demo: Script; subject: Subject }): 
         {isWaiting && <span>A tool is waiting for you, above.</span>}
         {!isBusy && !replies.length && <span>That’s the end. Start over, or pick a real model.</span>}
       </div>
+      <button type="button" className="button run-model" onClick={onRunModel}>
+        Run a real model here <small>{(DEFAULT_LOCAL_MODEL.bytes / 1e9).toFixed(1)} GB, no key</small>
+      </button>
     </section>
   )
 }

@@ -1,3 +1,4 @@
+import { DEFAULT_LOCAL_MODEL } from 'frontoffice/local'
 import { type FormEvent, type ReactElement, useRef, useState } from 'react'
 import { type Connection, PROVIDER_IDS, PROVIDERS, type ProviderId } from '../models/providers.ts'
 import { Icon } from './icon.tsx'
@@ -11,6 +12,7 @@ interface PickerProps {
 
 const NOTES: Record<Choice['via'], string> = {
   demo: 'A script stands in for the model. The loop, the tools, the form and the saving are real.',
+  local: `A model runs in this tab, with no key and no server. ${DEFAULT_LOCAL_MODEL.name} is downloaded once and kept, unless you give another.`,
   server: 'The dev server holds the key and chooses the model, from your .env file.',
   page: 'This page calls the provider directly. A key stays in this tab’s memory, and is gone when you reload.',
 }
@@ -51,8 +53,40 @@ function ConnectionFields({ connection }: { connection: Connection }): ReactElem
         <input name="textTools" type="checkbox" defaultChecked={connection.textTools} />
         Text tools, for a model without tool support
       </label>
+      <label className="check">
+        <input name="isGuided" type="checkbox" defaultChecked={connection.isGuided} />
+        Guided, for a small model
+      </label>
     </>
   )
+}
+
+function LocalFields({ url }: { url?: string }): ReactElement {
+  return (
+    <>
+      <label>
+        Address of a GGUF
+        <input
+          name="url"
+          defaultValue={url}
+          placeholder={DEFAULT_LOCAL_MODEL.url}
+          autoCapitalize="off"
+          spellCheck={false}
+        />
+      </label>
+      <label>
+        Or a GGUF on this device
+        <input name="file" type="file" />
+      </label>
+    </>
+  )
+}
+
+function choiceOf(via: Choice['via'], provider: ProviderId, data: FormData): Choice {
+  if (via === 'demo') return { via }
+  if (via !== 'local') return { via, connection: connectionOf(provider, data) }
+  const file = data.get('file') as File
+  return { via, url: `${data.get('url')}`.trim() || undefined, file: file.name ? file : undefined }
 }
 
 function connectionOf(provider: ProviderId, data: FormData): Connection {
@@ -64,21 +98,20 @@ function connectionOf(provider: ProviderId, data: FormData): Connection {
     baseUrl: read('baseUrl'),
     maxTokens: Number(read('maxTokens')) || undefined,
     textTools: data.has('textTools'),
+    isGuided: data.has('isGuided'),
   }
 }
 
 function ModelForm({ model: { choice }, onChoose, onClose }: PickerProps & { onClose(): void }): ReactElement {
-  const current = choice.via === 'demo' ? undefined : choice.connection
-  const [option, setOption] = useState(current ? `${choice.via} ${current.provider}` : 'demo')
+  const current = 'connection' in choice ? choice.connection : undefined
+  const [option, setOption] = useState(current ? `${choice.via} ${current.provider}` : choice.via)
   const [error, setError] = useState<string>()
   const [via, provider] = option.split(' ') as [Choice['via'], ProviderId]
 
   function submit(event: FormEvent<HTMLFormElement>): void {
     event.preventDefault()
     try {
-      onChoose(
-        via === 'demo' ? { via } : { via, connection: connectionOf(provider, new FormData(event.currentTarget)) },
-      )
+      onChoose(choiceOf(via, provider, new FormData(event.currentTarget)))
       onClose()
     } catch (thrown) {
       setError((thrown as Error).message)
@@ -101,6 +134,7 @@ function ModelForm({ model: { choice }, onChoose, onClose }: PickerProps & { onC
         Provider
         <select value={option} onChange={({ target }) => setOption(target.value)}>
           <option value="demo">Demo script</option>
+          <option value="local">A model in this tab</option>
           {SERVED.length > 0 && group('Through the dev server', 'server', SERVED, ' (.env)')}
           {group('From this page', 'page', PROVIDER_IDS)}
         </select>
@@ -110,6 +144,7 @@ function ModelForm({ model: { choice }, onChoose, onClose }: PickerProps & { onC
       {via === 'page' && (
         <ConnectionFields key={provider} connection={current?.provider === provider ? current : { provider }} />
       )}
+      {via === 'local' && <LocalFields url={choice.via === 'local' ? choice.url : undefined} />}
       {error && <p role="alert">{error}</p>}
       <div>
         <button type="button" className="button" onClick={onClose}>

@@ -45,6 +45,7 @@ export function Playground(): ReactElement {
         key={example.id}
         example={example}
         model={model}
+        onChoose={choose}
         isInspecting={isInspecting}
         onInspect={setInspecting}
       />

@@ -1,4 +1,5 @@
 import { type Adapter, proxyAdapter } from 'frontoffice'
+import { DEFAULT_LOCAL_MODEL, type LocalModel, localModel } from 'frontoffice/local'
 import { useState } from 'react'
 import { connect } from '../models/connect.ts'
 import { type Connection, PROVIDER_IDS, PROVIDERS, type ProviderId } from '../models/providers.ts'
@@ -7,19 +8,27 @@ import { useRemembered } from './use-remembered.ts'
 /** The providers whose keys the dev server holds. A built site has none. */
 export const SERVED: ProviderId[] = PROVIDER_IDS.filter((id) => import.meta.env.SERVED?.split(',').includes(id))
 
-export type Choice = { via: 'demo' } | { via: 'server' | 'page'; connection: Connection }
+export type Choice =
+  { via: 'demo' } | { via: 'local'; url?: string; file?: File } | { via: 'server' | 'page'; connection: Connection }
 
 export interface Model {
   choice: Choice
   label: string
   /** Absent for the demo, where each example has its own script. */
   adapter?: Adapter
+  /** The same adapter, when the model runs in this tab. */
+  local?: LocalModel
 }
 
 const DEMO: Model = { choice: { via: 'demo' }, label: 'Demo script' }
 
 function modelOf(choice: Choice): Model {
   if (choice.via === 'demo') return DEMO
+  if (choice.via === 'local') {
+    const { url, file } = choice
+    const local = localModel({ model: file ?? url })
+    return { choice, label: file?.name ?? url?.split('/').pop() ?? DEFAULT_LOCAL_MODEL.name, adapter: local, local }
+  }
   const { provider, model } = choice.connection
   const { label } = PROVIDERS[provider]
   return choice.via === 'server'
@@ -29,13 +38,21 @@ function modelOf(choice: Choice): Model {
 
 const stillWorks = (choice: Choice): boolean => choice.via !== 'server' || SERVED.includes(choice.connection.provider)
 
-/** Choosing throws if a setting is wrong. A key is never stored, so a choice that has one ends with the page. */
+/** A key is never stored, and a file cannot be. */
+const endsWithPage = (choice: Choice): boolean =>
+  choice.via === 'local' ? !!choice.file : choice.via === 'page' && !!choice.connection.apiKey
+
+/** Choosing throws if a setting is wrong. */
 export function useModel(): [Model, (choice: Choice) => void] {
   const [remembered, remember] = useRemembered('model', DEMO.choice)
   const [model, setModel] = useState(() => (stillWorks(remembered) ? modelOf(remembered) : DEMO))
   function choose(choice: Choice): void {
-    setModel(modelOf(choice))
-    remember(choice.via === 'page' && choice.connection.apiKey ? DEMO.choice : choice)
+    const next = modelOf(choice)
+    void model.local?.unload()
+    // Its bar shows a failure.
+    next.local?.load().catch(() => {})
+    setModel(next)
+    remember(endsWithPage(choice) ? DEMO.choice : choice)
   }
   return [model, choose]
 }

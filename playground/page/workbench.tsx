@@ -6,14 +6,16 @@ import { research } from '../examples/office/office.ts'
 import { DemoBar } from './demo-bar.tsx'
 import { Icon } from './icon.tsx'
 import { Inspector } from './inspector.tsx'
+import { LocalBar } from './local-bar.tsx'
 import { recorderOf } from './recorder.ts'
 import { useBotSubject, useOfficeSubject } from './subject.ts'
-import type { Model } from './use-model.ts'
+import type { Choice, Model } from './use-model.ts'
 import { useRemembered } from './use-remembered.ts'
 
 interface WorkbenchProps {
   example: Example
   model: Model
+  onChoose(choice: Choice): void
   isInspecting: boolean
   onInspect(isInspecting: boolean): void
 }
@@ -30,25 +32,25 @@ async function forget(agentNames: (string | undefined)[]): Promise<void> {
   await Promise.all(saved.filter(({ agentName }) => agentNames.includes(agentName)).map((key) => memory.delete(key)))
 }
 
-interface CompanionsProps extends Pick<WorkbenchProps, 'example' | 'isInspecting'> {
+interface CompanionsProps extends Pick<WorkbenchProps, 'example' | 'isInspecting' | 'onChoose'> {
   thread: string
   demo?: Script
 }
 
-function Companions({ example, thread, demo, isInspecting }: CompanionsProps): ReactElement {
+function Companions({ example, thread, demo, isInspecting, onChoose }: CompanionsProps): ReactElement {
   // An example never changes its kind while it is mounted.
   const useSubject = example.bot ? useBotSubject : useOfficeSubject
   const subject = useSubject(recorderOf(example.id), thread)
   return (
     <>
-      {demo && <DemoBar demo={demo} subject={subject} />}
+      {demo && <DemoBar demo={demo} subject={subject} onRunModel={() => onChoose({ via: 'local' })} />}
       {isInspecting && <Inspector exampleId={example.id} state={subject.state} isDemo={!!demo} />}
     </>
   )
 }
 
 /** One example, with its demo's replies and its inspector. */
-export function Workbench({ example, model, isInspecting, onInspect }: WorkbenchProps): ReactElement {
+export function Workbench({ example, model, onChoose, isInspecting, onInspect }: WorkbenchProps): ReactElement {
   const { id, title, blurb, demo, bot } = example
   const App = APPS[`../examples/${id}/app.tsx`] as App
   const recorder = recorderOf(id)
@@ -87,8 +89,9 @@ export function Workbench({ example, model, isInspecting, onInspect }: Workbench
         <div className="stage">
           <App thread={thread} onThreadChange={setThread} />
         </div>
+        {model.local && <LocalBar model={model.local} onCancel={() => onChoose({ via: 'demo' })} />}
         {demo ? (
-          <Companions {...{ example, thread, isInspecting }} demo={model.adapter ? undefined : demo} />
+          <Companions {...{ example, thread, isInspecting, onChoose }} demo={model.adapter ? undefined : demo} />
         ) : (
           isInspecting && <Inspector exampleId={id} />
         )}

@@ -96,6 +96,7 @@ export const modelRequest: z.ZodType<ModelRequest> = z.object({
   tools: listOf(z.object({ name: text, description: text, parameters: object, readOnly: flag })),
   messages: listOf(message).refine((messages) => messages.length > 0, 'expected at least one message'),
   model: text.optional(),
+  temperature: z.number().min(0).max(1).optional(),
   responseSchema: object.optional(),
   form: form.optional(),
 })

@@ -27,7 +27,8 @@ export function expectAcceptable({ messages }) {
   expect(unanswered, 'calls without a result').toEqual([])
 }
 
-export function expectToBeginWith(request, earlier) {
+/** A request's `form` is for `guided`, and no model is sent it. */
+export function expectToBeginWith({ form: _, ...request }, { form: __, ...earlier }) {
   expect({ ...request, messages: request.messages.slice(0, earlier.messages.length) }).toEqual(earlier)
 }
 

@@ -21,7 +21,10 @@ export const transformer = defineSkill({
     format: z.enum(['csv', 'md', 'yaml']).meta({
       labels: { csv: 'CSV', md: 'Markdown', yaml: 'YAML' },
     }),
-    result: z.string().min(1).meta({ multiline: true }),
+    result: z
+      .string()
+      .min(1)
+      .meta({ multiline: true, compose: true }),
   }),
   state: { source: SAMPLE },
 })

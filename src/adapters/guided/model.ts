@@ -22,6 +22,9 @@ export interface Model {
   usage(): Usage | undefined
 }
 
+/** Servers default to 0.8 or 1, at which a small model rambles. */
+const SPEAKING_TEMPERATURE = 0.2
+
 /** Without constrained decoding, a model may put a sentence or a code fence around its JSON. */
 function objectIn(text: string): PlainRecord {
   try {
@@ -41,7 +44,7 @@ export function createModel(adapter: Adapter, model: string | undefined, signal:
     isShown: boolean,
     maxChars: number,
   ): Step<{ text: string; reason: FinishReason }> {
-    const request = { ...prompt, tools: [], ...(model && { model }) }
+    const request = { ...prompt, tools: [], temperature: isShown ? SPEAKING_TEMPERATURE : 0, ...(model && { model }) }
     const enough = new AbortController()
     let text = ''
     try {

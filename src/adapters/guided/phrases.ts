@@ -1,16 +1,21 @@
 const anyOf = (items: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(items)
 
+const sentence = (text: string): string => (/[.!?…]$/.test(text) ? text : `${text}.`)
+
 /** What a guided bot says about its form, and the answers that it listens for. Titles and values arrive as Markdown. */
 export const PHRASES = {
   /** Each of `values` is "Title: value". */
-  noted: (values: string[]): string => `Got it. ${values.join('; ')}.`,
+  noted: (values: string[]): string => sentence(`Got it. ${values.join('; ')}`),
   cleared: (title: string): string => `I have emptied “${title}”.`,
   written: (title: string): string => `I have written “${title}” in the form.`,
+  notWritten: 'I could not write that.',
   refused: (title: string, reason: string): string => `I could not use that for “${title}”. ${reason}`,
   wrong: (title: string, reason: string): string => `“${title}” needs correcting. ${reason}`,
   notUnderstood: 'Sorry, I found nothing in that for the form.',
+  doNotKnow: 'I cannot answer that.',
+  tooLong: 'That was long, and I read only the start of it.',
   cannotSee: 'I cannot see images, so please type what it says.',
-  didYouMean: (values: string[]): string => `Did you mean this? ${values.join('; ')}.`,
+  didYouMean: (values: string[]): string => sentence(`Did you mean this? ${values.join('; ')}`),
   ask: (title: string, hint?: string): string => `What should I put for “${title}”${hint ? ` (${hint})` : ''}?`,
   askChoice: (title: string, choices: string[]): string => `For “${title}”, is it ${anyOf(choices)}?`,
   askYesOrNo: (title: string, hint?: string): string => `“${title}”${hint ? ` (${hint})` : ''}: yes or no?`,

@@ -3,12 +3,12 @@ import type { Adapter, ModelEvent, ModelMessage, ModelRequest } from '../../core
 import type { ModelField, ModelForm } from '../../core/model/model-form.ts'
 import { loadSpokenReaders } from '../../core/reading/readers.ts'
 import { jobWordsOf, topicOf } from './form/field-cues.ts'
-import { formMove, isAppCall } from './form/form-move.ts'
+import { formMove } from './form/form-move.ts'
 import { createModel, type Model, type Step } from './model.ts'
 import type { GuidedOptions } from './options.ts'
 import { PHRASES } from './phrases.ts'
 import { toolMove } from './tools.ts'
-import { type Move, readTurn } from './turn.ts'
+import { isAppCall, type Move, readTurn } from './turn.ts'
 
 function withoutImages(message: ModelMessage): ModelMessage {
   if (message.role === 'assistant' || !message.images?.length) return message

@@ -2,6 +2,11 @@ import type { ModelImage, ModelMessage, ModelToolCall } from '../../core/model/a
 import { withoutNotes } from '../../core/model/briefing.ts'
 import type { PlainRecord } from '../../core/plain-data.ts'
 
+export const UPDATE = 'update_state'
+export const FINISH = 'finish'
+
+export const isAppCall = ({ name }: { name: string }): boolean => name !== UPDATE && name !== FINISH
+
 export interface CallWithResult extends ModelToolCall {
   result: string
   isError?: boolean

@@ -90,8 +90,7 @@ export function createProvider<Body, Event>(wire: Wire<Body, Event>, options: Pr
     }
     const source = `${wire.name}:${model}`
     const without = conceded.get(`${effort} ${model}`) ?? new Set(wire.neverSent)
-    // A reply to a schema is a decision, which should not be left to chance.
-    const temperature = options.temperature ?? (request.responseSchema && 0)
+    const temperature = options.temperature ?? request.temperature
     let settings: Settings = { model, source, without, maxTokens, temperature, reasoningEffort: effort }
     const address = baseUrl.startsWith('http') ? baseUrl : (globalThis.location?.origin ?? '') + baseUrl
 

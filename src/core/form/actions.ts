@@ -3,6 +3,7 @@ import { type Author, commit, type Entry } from './entries.ts'
 import { type Field, isPicked } from './field.ts'
 import type { FieldActions } from './field-state.ts'
 import type { Form } from './form.ts'
+import { loadWords } from './form-readers.ts'
 import { keepPrivateCells } from './private-cells.ts'
 
 /** What the person can do to a field. */
@@ -17,8 +18,13 @@ export function actionsOf(form: Form, path: string, field: Field): FieldActions<
   const finishTyping = (): void =>
     edit(({ draft, ...entry }) => draft?.isTyping && { ...entry, draft: { ...draft, isTyping: false } })
   const isTyping = !isPicked(field)
+  const mayBeWords = ['number', 'date', 'time', 'date-time'].includes(field.kind)
   return {
-    onChange: (raw = null) => edit((entry) => ({ ...entry, draft: { raw, by: 'person', isTyping } })),
+    onChange(raw = null) {
+      // Fetched while they type, so that "tomorrow" is not shown as an error first.
+      if (mayBeWords && typeof raw === 'string' && /\p{L}{2}|\p{Sc}/u.test(raw)) void loadWords(form)
+      edit((entry) => ({ ...entry, draft: { raw, by: 'person', isTyping } }))
+    },
     onChangeAt: (cell, value) =>
       edit((entry) => {
         const list = entry.draft ? entry.draft.raw : (entry.value ?? field.default)

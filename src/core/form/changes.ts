@@ -1,4 +1,4 @@
-import { isRecord } from '../plain-data.ts'
+import { isRecord, type PlainRecord } from '../plain-data.ts'
 import { unquote } from '../reading/json.ts'
 import type { Readers } from '../reading/reading.ts'
 import { type Entries, valueIn } from './entries.ts'
@@ -14,6 +14,21 @@ export interface Change {
   raw: unknown
   value: unknown
   problems: Issue[]
+}
+
+/** Gathers dotted names such as `contact.by` under their group, so that a union sees its discriminator with the rest. */
+function withGroupsNested(group: Field, given: PlainRecord): [string, unknown][] {
+  const fields = allFieldsOf(group)
+  const named: [string, unknown][] = []
+  const nested = new Map<string, PlainRecord>()
+  for (const [name, part] of Object.entries(given)) {
+    const [first = '', ...rest] = name.split('.')
+    if (part === undefined) continue
+    if (rest.length && !findField(fields, name) && findField(fields, first)?.kind === 'group')
+      nested.set(first, { ...nested.get(first), [rest.join('.')]: part })
+    else named.push([name, part])
+  }
+  return [...named, ...nested]
 }
 
 /** Splits a partial state into changes of single fields. `strays` are the parts that belong to no field. */
@@ -39,7 +54,7 @@ export function toChanges(
     }
     if (!isRecord(raw)) return void strays.push(problemAt(path, 'not-a-group'))
 
-    const named = Object.entries(raw).filter(([, part]) => part !== undefined)
+    const named = withGroupsNested(field, raw)
     // Which fields a union has depends on its discriminator, so that is read first.
     const fields = fieldsOf(field, (tag) => {
       const tagPath = pathTo(path, tag.key)
@@ -48,11 +63,8 @@ export function toChanges(
     })
     const unknown: string[] = []
     for (const [name, part] of named) {
-      const [first = '', ...rest] = name.split('.')
       const child = findField(fields, name)
-      const parent = findField(fields, first)
       if (child) split(child, part, pathTo(path, child.key))
-      else if (parent?.kind === 'group') split(parent, { [rest.join('.')]: part }, pathTo(path, parent.key))
       else if (!isBlank(part)) unknown.push(name)
     }
     if (!unknown.length) return

@@ -6,7 +6,7 @@ import { claimsOf, noteOwnWrite } from './claims.ts'
 import { type Author, commit, type Entries, valueIn } from './entries.ts'
 import type { Field } from './field.ts'
 import type { Form } from './form.ts'
-import { readWithWords } from './form-readers.ts'
+import { loadWords, needsWords, readersOf } from './form-readers.ts'
 import type { Issue } from './issue.ts'
 import { findPath } from './names.ts'
 import { withoutNoNews } from './no-news.ts'
@@ -38,15 +38,16 @@ export interface ModelView {
   sources(): string[]
 }
 
+/** Half-written words would be misread, so only a whole update is read with the readers of words. */
 function changesOf(form: Form, values: unknown, readers?: Readers): ReturnType<typeof toChanges> {
   const { locale } = form.owner.settings()
   return toChanges(form.rules()?.root as Field, values, form.record().entries, readers ?? writtenReaders(locale))
 }
 
 /** A value wins over the clearing of its field, and clearing a group leaves the private fields in it alone. */
-function readInput(form: Form, values: unknown, clear: string[], readers: Readers): ReturnType<typeof toChanges> {
+function readInput(form: Form, values: unknown, clear: string[]): ReturnType<typeof toChanges> {
   const root = form.rules()?.root as Field
-  const { changes, strays } = changesOf(form, values, readers)
+  const { changes, strays } = changesOf(form, values, readersOf(form))
   const isFilled = new Set(changes.map(({ path }) => path))
   for (const path of clear) {
     const cleared = changesOf(form, { [path]: null }).changes
@@ -85,10 +86,10 @@ export async function applyModelUpdate(
   signal: AbortSignal,
 ): Promise<ModelUpdate> {
   const news = withoutNoNews(form.rules()?.root as Field, values, sources)
-  const { changes, strays } = await readWithWords(form, (readers) => {
-    const read = readInput(form, news, clear, readers)
-    return { ...read, problems: read.changes.flatMap((change) => change.problems) }
-  })
+  let read = readInput(form, news, clear)
+  const problems = read.changes.flatMap((change) => change.problems)
+  if (needsWords(form, problems) && (await loadWords(form))) read = readInput(form, news, clear)
+  const { changes, strays } = read
   const result: ModelUpdate = { saved: [], suggested: [], refused: strays, overwritten: {} }
   const readable: Change[] = []
   const trial = { ...form.record().entries }

@@ -4,7 +4,7 @@ import { andThen, type MaybePromise } from '../waiting.ts'
 import { commit, type Entries, type Entry, type Slot, slotsOf, valueIn } from './entries.ts'
 import { type Field, lineageOf } from './field.ts'
 import type { Form } from './form.ts'
-import { readWithWords } from './form-readers.ts'
+import { loadWords, needsWords, readersOf } from './form-readers.ts'
 import type { Issue } from './issue.ts'
 import { readValue } from './read-value.ts'
 import { toVerdict, type Verdict, validate } from './validation.ts'
@@ -58,8 +58,13 @@ function tryDrafts(form: Form, root: Field, readers: Readers): Trial {
  * every time, since one that a refinement refused may have been put right by a change to another field.
  */
 export function review(form: Form, root: Field): MaybePromise<Verdict> {
-  const reading = readWithWords(form, (readers) => tryDrafts(form, root, readers))
-  return andThen(reading, (trial) => commitValid(form, root, trial))
+  const trial = tryDrafts(form, root, readersOf(form))
+  // The other fields do not wait for the words to be fetched.
+  const words = needsWords(form, trial.problems) && loadWords(form)
+  const verdict = commitValid(form, root, trial)
+  return words
+    ? Promise.all([verdict, words]).then(([first, hasWords]) => (hasWords ? review(form, root) : first))
+    : verdict
 }
 
 function commitValid(

@@ -13,22 +13,29 @@ export const toModelValue = (field: Field, value: unknown): unknown =>
     kind === 'date-time' && typeof held === 'string' ? toWallClock(held) : held,
   )
 
-type Leaf = { path: string; field: Field; when?: ModelField['when'] }
+type Leaf = Pick<ModelField, 'path' | 'title' | 'when'> & { field: Field }
 
 /** A private group counts as one field, since its parts could tell which variant was chosen. */
-function leavesOf(field: Field, path = '', when?: ModelField['when']): Leaf[] {
-  if (!field.fields || field.isPrivate) return [{ path, field, when }]
+function leavesOf(field: Field, { path = '', title = '', when }: Partial<Leaf> = {}): Leaf[] {
+  if (!field.fields || field.isPrivate) return [{ path, title, field, when }]
+  // A group's title goes with its fields', since a billing address and a delivery address both have a city.
+  const within = (children: Field[], condition: Leaf['when']): Leaf[] =>
+    children.flatMap((child) =>
+      leavesOf(child, {
+        path: pathTo(path, child.key),
+        title: [title, child.title].filter(Boolean).join(' – '),
+        when: condition,
+      }),
+    )
   const tag = pathTo(path, field.fields[0]?.key ?? '')
   return [
-    ...field.fields.flatMap((child) => leavesOf(child, pathTo(path, child.key), when)),
-    ...(field.variants ?? []).flatMap(({ when: values, fields }) =>
-      fields.flatMap((child) => leavesOf(child, pathTo(path, child.key), { path: tag, values })),
-    ),
+    ...within(field.fields, when),
+    ...(field.variants ?? []).flatMap((variant) => within(variant.fields, { path: tag, values: variant.when })),
   ]
 }
 
-function describe({ path, field, when }: Leaf): ModelField {
-  const { title, description, item, isPrivate, meta } = field
+function describe({ path, title, field, when }: Leaf): ModelField {
+  const { description, item, isPrivate, meta } = field
   if (isPrivate) return { path, kind: 'text', title, when, isPrivate }
   const { kind, options } = item ?? field
   const cells = item?.fields && leavesOf(item).map((cell) => ({ ...describe(cell), isMissing: isNeeded(cell.field) }))

@@ -1,7 +1,7 @@
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import type { AgentError } from '../error.ts'
 import { createId } from '../id.ts'
-import type { Usage } from '../model/adapter.ts'
+import type { ModelProgress, Usage } from '../model/adapter.ts'
 import { type AssistantMessage, callsOf, type Message, type ToolCall, type UserMessage } from '../model/message.ts'
 import { NO_USAGE } from '../model/usage.ts'
 
@@ -53,6 +53,8 @@ export interface ConversationState extends LastingState {
   approvals: Approval[]
   /** By the id of the call that relays them. */
   relayed: Record<string, Relayed[]>
+  /** What a slow model is doing before its reply begins. */
+  progress?: ModelProgress
   isLoaded: boolean
   /** Whether this page runs a turn, or waits to. */
   isWorking: boolean

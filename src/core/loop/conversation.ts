@@ -61,7 +61,7 @@ export function createConversation(
     // Released first, since whoever hears of the change may start the next turn at once.
     saver?.release()
     waiters.settle(conclusion?.messages ?? getState().messages, undefined, error)
-    set({ ...conclusion, isWorking: false, ...replacement, relayed: {}, ...(error && { error }) })
+    set({ ...conclusion, isWorking: false, ...replacement, relayed: {}, progress: undefined, ...(error && { error }) })
     if (error) emit('did-fail', error)
   }
 

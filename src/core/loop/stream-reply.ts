@@ -94,6 +94,9 @@ export async function streamReply(
   async function read(ownSignal: AbortSignal): Promise<Finish> {
     for await (const event of agent.settings().adapter.stream(request, { signal: ownSignal })) {
       signal.throwIfAborted()
+      if (event?.type === 'progress')
+        store.set({ progress: { stage: event.stage, done: event.done, total: event.total } })
+      else if (store.getState().progress) store.set({ progress: undefined })
       if (!heard.hear(event)) continue
       isBehind = true
       if (!timer) tick()

@@ -18,6 +18,8 @@ export interface ModelRequest {
   model?: string
   /** A JSON Schema for the reply's text. An adapter whose server cannot enforce one ignores it. */
   responseSchema?: Record<string, unknown>
+  /** Used where the adapter has no `temperature` of its own. */
+  temperature?: number
   /** For `guided`. No model is sent it. */
   form?: ModelForm
 }

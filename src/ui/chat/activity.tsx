@@ -16,5 +16,15 @@ function isSilent({ status, streaming, messages }: BotState): boolean {
 export function Activity(): ReactNode {
   const strings = useStrings(chatStrings)
   const words = useChatState((now) => (now.isLoaded ? isSilent(now) && strings.working : strings.loadingConversation))
+  const progress = useChatState((now) => now.progress)
+  if (words && progress) {
+    const { done, total } = progress
+    return (
+      <label className="fo-model-progress">
+        <progress value={done < total ? done / total : undefined} />
+        {strings.modelProgress(progress)}
+      </label>
+    )
+  }
   return words && <div className="fo-activity" role="img" aria-label={words} />
 }

@@ -1,11 +1,21 @@
 import type { AgentError } from '../../core/error.ts'
 import { humanise } from '../../core/humanise.ts'
+import type { ModelProgress } from '../../core/model/adapter.ts'
+
+const megabytes = (bytes: number): string => Math.round(bytes / 1e6).toLocaleString('en')
+
+function progressInWords({ stage, done, total }: ModelProgress): string {
+  if (stage === 'starting') return 'Starting the model…'
+  if (stage === 'reading') return 'Reading…'
+  return `Downloading the model: ${megabytes(done)}${total ? ` of ${megabytes(total)}` : ''} MB`
+}
 
 export const chatStrings = {
   conversation: 'Conversation',
   welcome: 'How can I help?',
   loadingConversation: 'Loading the conversation…',
   working: 'Working…',
+  modelProgress: progressInWords,
   jumpToLatest: 'Jump to latest',
   suggestedPrompts: 'Suggestions',
 

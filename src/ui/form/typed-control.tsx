@@ -1,5 +1,13 @@
 'use client'
-import type { ChangeEvent, ReactElement } from 'react'
+import {
+  type ChangeEvent,
+  type FocusEvent,
+  type KeyboardEvent,
+  type ReactElement,
+  type SyntheticEvent,
+  useRef,
+  useState,
+} from 'react'
 import type { FieldKind } from '../../core/form/field.ts'
 import { type ControlProps, useScope } from './scope.ts'
 import { textOf } from './wording.ts'
@@ -14,17 +22,48 @@ const PICKERS: Partial<Record<FieldKind, [type: string, pattern: RegExp, max?: s
 /** Stands for a half-filled picker, which reports no value and must not pass for an emptied one. */
 const UNFINISHED = '…'
 
+/** In a picker of times, these two choose between morning and afternoon. */
+const isPickerKey = (key: string, kind: FieldKind): boolean =>
+  !/\p{L}/u.test(key) || (kind !== 'date' && /[apm]/i.test(key))
+
 export function TypedControl({ field, value, onChange, inputProps }: ControlProps): ReactElement {
   const { kind, meta } = field
   const text = textOf(field, value, useScope())
-  const [type = 'text', pattern, max] = PICKERS[kind] ?? []
-  const fits = pattern?.test(text) ?? true
+  const [picker, pattern, max] = PICKERS[kind] ?? []
+  /** A picker takes no words, so it becomes a text box for whoever types or pastes some, until they leave it. */
+  const [isInWords, setInWords] = useState(false)
+  const keys = useRef('')
+  const fits = !pattern || !text || text === UNFINISHED || pattern.test(text)
+  const isPicker = !!picker && fits && !isInWords
+
+  function switchToWords(event: SyntheticEvent, words: string): void {
+    event.preventDefault()
+    setInWords(true)
+    onChange(words)
+  }
+
+  function keyDown(event: KeyboardEvent<HTMLInputElement>): void {
+    const { key, ctrlKey, metaKey, altKey } = event
+    if (!isPicker || ctrlKey || metaKey || altKey || key === 'Shift') return
+    keys.current = key.length === 1 ? keys.current + key : ''
+    if (key.length === 1 && !isPickerKey(key, kind)) switchToWords(event, keys.current.trimStart())
+    // A space opens the picker, which nobody wants half-way through "6 in the evening".
+    else if (key === ' ' && keys.current.trim()) event.preventDefault()
+  }
+
+  function blur(event: FocusEvent<HTMLInputElement>): void {
+    keys.current = ''
+    setInWords(false)
+    // A picker that goes from empty to half filled, or back, fires no change.
+    if (isPicker && (event.target.validity.badInput || text === UNFINISHED)) change(event)
+  }
+
   const change = ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement>): void =>
     onChange(target.validity.badInput ? UNFINISHED : target.value)
   const shared = {
     ...inputProps,
     className: 'fo-input',
-    value: fits ? text : '',
+    value: isPicker && text === UNFINISHED ? '' : text,
     placeholder: meta.placeholder as string | undefined,
     autoComplete: (meta.autoComplete as string | undefined) ?? (field.isPrivate ? 'off' : undefined),
     onChange: change,
@@ -34,20 +73,19 @@ export function TypedControl({ field, value, onChange, inputProps }: ControlProp
   const isUnsigned = ((meta.minimum ?? meta.exclusiveMinimum) as number) >= 0
   const isAddress = kind === 'email' || kind === 'url'
   return (
-    <>
-      <input
-        {...shared}
-        type={type}
-        max={max}
-        dir={text && !pattern ? 'auto' : undefined}
-        inputMode={isAddress ? kind : isUnsigned ? (meta.type === 'integer' ? 'numeric' : 'decimal') : undefined}
-        autoCapitalize={isAddress ? 'none' : undefined}
-        // Browsers may send what they check to a server.
-        spellCheck={isAddress || field.isPrivate ? false : undefined}
-        // A picker that goes from empty to half filled, or back, fires no change.
-        onBlur={(event) => pattern && (event.target.validity.badInput || text === UNFINISHED) && change(event)}
-      />
-      {!fits && text && text !== UNFINISHED && <q className="fo-field-note">{text}</q>}
-    </>
+    <input
+      {...shared}
+      type={isPicker ? picker : 'text'}
+      max={isPicker ? max : undefined}
+      dir={text && !isPicker ? 'auto' : undefined}
+      inputMode={isAddress ? kind : isUnsigned ? (meta.type === 'integer' ? 'numeric' : 'decimal') : undefined}
+      autoCapitalize={isAddress ? 'none' : undefined}
+      // Browsers may send what they check to a server.
+      spellCheck={isAddress || field.isPrivate ? false : undefined}
+      onKeyDown={keyDown}
+      onPaste={(event) => isPicker && switchToWords(event, event.clipboardData.getData('text'))}
+      onFocus={() => setInWords(!fits)}
+      onBlur={blur}
+    />
   )
 }

@@ -17,15 +17,16 @@ const toLine = (markdown: string): string =>
     .trim()
 
 function describe(
-  { streaming, messages }: RunState,
+  { streaming, messages, progress }: RunState,
   run: AgentRun,
-  strings: Pick<Strings, keyof typeof officeStrings | 'toolTitle' | 'errorText'>,
+  strings: Pick<Strings, keyof typeof officeStrings | 'toolTitle' | 'errorText' | 'modelProgress'>,
 ): string {
   const last = messages.at(-1)
   if (run.status === 'complete' && run.origin) return toLine(run.content.slice(0, GLIMPSE_CHARS))
   if (run.status === 'failed' && run.origin && run.error) return strings.errorText(run.error)
   if (run.status !== 'running') return wordsFor(run.status, strings)
   if (streaming?.text && run.origin) return toLine(streaming.text.slice(-GLIMPSE_CHARS))
+  if (progress) return strings.modelProgress(progress)
   const calls = (last?.role === 'assistant' && last.toolCalls?.filter(({ status }) => status === 'running')) || []
   if (!calls.length) return strings.runThinking
   return calls.every(({ resumable }) => resumable)
@@ -35,8 +36,8 @@ function describe(
 
 /** One line on what an agent is doing. In a closed row, it is all that renders as the agent writes. */
 export function Activity({ run }: { run: AgentRun }): ReactElement {
-  const { toolTitle, errorText } = useStrings(chatStrings)
-  const strings = { ...useStrings(officeStrings), toolTitle, errorText }
+  const { toolTitle, errorText, modelProgress } = useStrings(chatStrings)
+  const strings = { ...useStrings(officeStrings), toolTitle, errorText, modelProgress }
   const line = useStore(run.store, (state) => describe(state, run, strings))
   const isWriting = useStore(run.store, ({ streaming }) => !!streaming?.text)
   return (

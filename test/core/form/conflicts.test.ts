@@ -79,11 +79,11 @@ test('repeating the value that the person has replaced is no suggestion', async 
 test('the model may correct what it has seen, a wrong draft included, and undo brings that back', async () => {
   const job = filling(person)
   job.type('name', 'Bo')
-  job.type('age', 'thirty')
+  job.type('age', 'thirtyish')
   await job.model({ name: 'Ada', age: 30 })
   expect(job.state()).toEqual({ name: 'Ada', age: 30 })
   job.field('age').undo()
-  expect(job.field('age')).toMatchObject({ value: 'thirty', issues: [{ code: 'not-a-number' }] })
+  expect(job.field('age')).toMatchObject({ value: 'thirtyish', issues: [{ code: 'not-a-number' }] })
 })
 
 test('the model may correct itself within a response', async () => {

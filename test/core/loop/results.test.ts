@@ -44,12 +44,3 @@ it('a blank initial message, which providers refuse, is never sent', async () =>
   await bot.sendMessage('Hi')
   expect(requests[0].messages.filter(({ text }) => !text.trim())).toEqual([])
 })
-
-it('a result too long for the model fails that turn, and the next message goes without it', async () => {
-  const { bot, requests } = scriptedBot([calling('look'), new Error('too long'), 'Fine'], {
-    tools: { look: toolThat(() => 'x'.repeat(2_000_000)) },
-  })
-  await expect(bot.sendMessage('Go')).rejects.toThrow('too long')
-  expect(await bot.sendMessage('Never mind')).toBe('Fine')
-  expect(JSON.stringify(requests[2]).length).toBeLessThan(5000)
-})

@@ -128,7 +128,7 @@ describe('with a resultSchema', () => {
   })
 
   it('a result that does not fit goes back to the manager', async () => {
-    const manager = agent('Boss', [submitting({ total: 'three' }), submitting({ total: 3 })])
+    const manager = agent('Boss', [submitting({ total: 'a few' }), submitting({ total: 3 })])
     expect((await officeOf(manager).executeTask({ ...TASK, resultSchema })).result).toEqual({ total: 3 })
     expect(resultsIn(requestsOf(manager)[1])[0]).toMatch(/^total: /)
   })

@@ -23,17 +23,17 @@ test.each([
   ['9:30:00', '09:30:00'],
   ['23:59:59.250', '23:59:59.250'],
 ])('%j is %s', (text, value) => {
-  expect(readTime(text)).toEqual({ value })
+  expect(readTime(text, 'en-US')).toEqual({ value })
 })
 
 test.each(['9', '09', '12'])('a bare %j could be morning or evening', (text) => {
-  expect(readTime(text)).toEqual({ problem: 'ambiguous-time' })
+  expect(readTime(text, 'en-US')).toEqual({ problem: 'ambiguous-time' })
 })
 
 test.each(['', '24:00', '9:60', '9:5', '9.5', '13am', '0pm', '9-10', 'afternoon', '9:30 EST', '-9:30'])(
   '%j is not a time',
   (text) => {
-    expect(readTime(text)).toEqual({ problem: 'not-a-time' })
+    expect(readTime(text, 'en-US')).toEqual({ problem: 'not-a-time' })
   },
 )
 
@@ -43,7 +43,7 @@ test('a time reads back as its locale writes it', () => {
     fc.property(fc.nat(24 * 60 - 1), locales, (minutes, locale) => {
       const date = new Date(minutes * 60_000)
       const text = date.toLocaleTimeString(locale, { timeStyle: 'short', timeZone: 'UTC' })
-      expect(readTime(text)).toEqual({ value: date.toJSON().slice(11, 16) })
+      expect(readTime(text, locale)).toEqual({ value: date.toJSON().slice(11, 16) })
     }),
     { seed: 1, numRuns: 300 },
   )

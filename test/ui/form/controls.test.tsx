@@ -75,7 +75,7 @@ test('choices are shown by their labels, and commit at once with their own types
 test('a draft that a control cannot hold is still shown, and can be corrected', async () => {
   const schema = z.object({ day: z.iso.date(), size: z.enum(['s']), tags: z.array(z.enum(['a'])) })
   const job = show(schema, { state: { day: 'soon', size: 'xl', tags: ['a', 'gone'] } })
-  expect([screen.getByText('soon').tagName, getByLabelText('Size').value]).toEqual(['Q', 'xl'])
+  expect([getByLabelText('Day').value, getByLabelText('Size').value]).toEqual(['soon', 'xl'])
   await user.click(getByLabelText('gone'))
   expect(job.state()).toEqual({ tags: ['a'] })
 })

@@ -8,18 +8,16 @@ import { point, wordsOfAnswer } from './point.ts'
 /** More than this slows every turn of a large form, and muddles a small model. */
 const MAX_QUESTIONS = 8
 
-const lengthOf = ({ from, to }: Candidate): number => to - from
-
-/** A long text may hold the values of other fields. */
-const isShared = ({ field }: Candidate): boolean => field.kind === 'long-text'
+/** The longer wins, except that a sentence is a long text only when no other field wants its words. */
+const tieBreak = ({ from, to, field }: Candidate): number => (field.kind === 'long-text' ? 0 : to - from)
 
 const competes = (a: Candidate, b: Candidate): boolean =>
-  a.field.path === b.field.path ? !a.field.isList || overlaps(a, b) : overlaps(a, b) && !isShared(a) && !isShared(b)
+  a.field.path === b.field.path ? !a.field.isList || overlaps(a, b) : overlaps(a, b)
 
 /** The best-supported candidates that do not get in each other's way. */
 function takeBest(candidates: Candidate[], taken: Candidate[]): Candidate[] {
   const best = [...taken]
-  for (const candidate of candidates.toSorted((a, b) => b.evidence - a.evidence || lengthOf(b) - lengthOf(a)))
+  for (const candidate of candidates.toSorted((a, b) => b.evidence - a.evidence || tieBreak(b) - tieBreak(a)))
     if (!best.some((other) => competes(other, candidate))) best.push(candidate)
   return best
 }
@@ -56,7 +54,8 @@ export async function* assign(model: Model, situation: Situation): Step<Assignme
   const choices = typed.filter(({ field, needsPointing }) => field.kind === 'choice' && !needsPointing)
   const text = findTextCandidates(situation, [...recognised, ...choices])
   const certain = takeCertain(text.filter(isWanted), recognised)
-  const open = [...typed, ...text].filter((own) => isWanted(own) && !certain.some((other) => competes(own, other)))
+  const isFree = (own: Candidate): boolean => !certain.some((other) => competes(own, other))
+  const open = [...typed, ...text].filter((own) => isWanted(own) && isFree(own))
 
   const byField = new Map<ModelField, Candidate[]>()
   for (const candidate of open) byField.set(candidate.field, byField.get(candidate.field) ?? [])

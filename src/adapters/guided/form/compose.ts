@@ -1,8 +1,10 @@
 import { AgentError } from '../../../core/error.ts'
+import type { ModelMessage } from '../../../core/model/adapter.ts'
 import type { ModelField } from '../../../core/model/model-form.ts'
 import { excerpt } from '../../../core/model/passage.ts'
 import type { Step } from '../model.ts'
 import { CLAIM } from '../text/english.ts'
+import type { CallWithResult } from '../turn.ts'
 import type { FormContext } from './context.ts'
 
 const MAX_COMPOSED_CHARS = 100_000
@@ -13,33 +15,42 @@ const valueInWords = ({ value, options }: ModelField): string =>
   options?.find((option) => option.value === value)?.label ??
   (typeof value === 'string' ? value : JSON.stringify(value))
 
-/** Has the model write a field from the others, and from the person's latest wish. */
-export async function* compose({ model, form, turn }: FormContext, field: ModelField): Step<string> {
+const withoutSpaces = (text: string): string => text.replace(/\s/g, '')
+
+/** Has the model write a field from the others and the person's wish. Nothing if it only copies another field. */
+export async function* compose({ model, form, turn }: FormContext, field: ModelField): Step<string | undefined> {
   const known = form.fields.filter((other) => other.value !== undefined && other !== field)
-  const parts = [
-    ...known.map((other) => `${other.title}:\n${valueInWords(other)}`),
-    turn.said,
-    `Write the ${field.title}${field.description ? ` (${field.description})` : ''}, and nothing else.`,
-  ]
-  const prompt = {
-    system: form.instructions,
-    messages: [{ role: 'user' as const, text: parts.filter(Boolean).join('\n\n') }],
+  const texts = known.filter(({ kind }) => kind === 'long-text')
+  const wishes = known
+    .flatMap((other) => (texts.includes(other) ? [] : `${other.title}: ${valueInWords(other)}`))
+    .join(', ')
+  // A small model follows what it read last, so the short values stand in the request itself.
+  const task = `Write the ${field.title}${field.description ? ` (${field.description})` : ''}${wishes && ` with this ${wishes}`}. Put it in a code block.`
+  const sources = texts.map((other) => `${other.title}:\n\`\`\`\n${other.value}\n\`\`\`\n\n`).join('')
+  const messages: ModelMessage[] = [{ role: 'user', text: `${sources}${turn.said}\n${task}` }]
+
+  for (let tries = 0; tries < 2; tries++) {
+    const { text, isWhole } = yield* model.write({ system: form.instructions, messages }, MAX_COMPOSED_CHARS)
+    if (!isWhole) throw new AgentError('cut-off', `The model ran out of room while it wrote “${field.title}”.`)
+    const written = (/```.*\n([\s\S]*?)```/.exec(text)?.[1] ?? text).trim()
+    const copied = texts.find(({ value }) => withoutSpaces(`${value}`) === withoutSpaces(written))
+    if (!copied) return written || undefined
+    messages.push(
+      { role: 'assistant', text },
+      { role: 'user', text: `That is still the ${copied.title}. Convert it${wishes && ` to ${wishes}`}.` },
+    )
   }
-  const { text, isWhole } = yield* model.write(prompt, MAX_COMPOSED_CHARS)
-  if (!isWhole) throw new AgentError('cut-off', `The model ran out of room while it wrote “${field.title}”.`)
-  // Models put a file in a code fence, with a sentence before it.
-  return (/```.*\n([\s\S]*?)```/.exec(text)?.[1] ?? text).trim()
 }
 
 /**
  * The model's answer to a question of the person's. A small model says "I have booked it" as readily as anything else,
  * so sentences that claim an action, ask something, or hold a figure from nowhere are left out.
  */
-export async function* answer({ model, form, turn }: FormContext, results: string[]): Step<string> {
+export async function* answer({ model, form, turn }: FormContext, results: CallWithResult[]): Step<string> {
   const choices = form.fields.flatMap(({ title, options }) =>
     options && options.length < 20 ? `${title} can be: ${options.map(({ label }) => label).join(', ')}.` : [],
   )
-  const facts = [form.instructions, ...choices, ...results.map((result) => excerpt(result, MAX_RESULT_CHARS))].join(
+  const facts = [form.instructions, ...choices, ...results.map(({ result }) => excerpt(result, MAX_RESULT_CHARS))].join(
     '\n',
   )
   const system = `${facts}\n\nAnswer in one short sentence, from these facts alone. If they do not say, say that you do not know.`

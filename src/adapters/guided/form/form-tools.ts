@@ -63,6 +63,7 @@ export async function* callFor(
   const tool = yield* chooseTool(
     model,
     plain,
+    turn,
     mentioned.map((each) => each.tool),
   )
   const known = mentioned.find((each) => each.tool === tool)?.known

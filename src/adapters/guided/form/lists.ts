@@ -1,10 +1,21 @@
 import type { ModelField } from '../../../core/model/model-form.ts'
 import { isRecord, type PlainRecord } from '../../../core/plain-data.ts'
-import type { Readers } from '../../../core/reading/reading.ts'
 import type { Model, Step } from '../model.ts'
+import { isRemoved } from '../text/cues.ts'
 import { COMMON_WORDS } from '../text/english.ts'
-import { isAlike, overlaps, type Span, stemOf, textOf, type Utterance, wordsIn } from '../text/words.ts'
+import {
+  isAlike,
+  keywordsIn,
+  overlaps,
+  type Span,
+  stemOf,
+  textOf,
+  toUtterance,
+  type Utterance,
+  wordsIn,
+} from '../text/words.ts'
 import type { Candidate, Situation } from './candidates/candidate.ts'
+import { type FieldCues, isAmong } from './field-cues.ts'
 import { point, wordsOfAnswer } from './point.ts'
 
 const isSameText = (a: unknown, b: unknown): boolean => `${a}`.toLowerCase() === `${b}`.toLowerCase()
@@ -41,7 +52,7 @@ export function listAfter(situation: Situation, field: ModelField, given: Candid
 }
 
 /** A cell's value as the message has it, or nothing if the message does not. */
-function traceCell(cell: ModelField, answer: unknown, { said, mentions }: Situation, readers: Readers): unknown {
+function traceCell(cell: ModelField, answer: unknown, { said, mentions }: Situation): unknown {
   const words = wordsOfAnswer(answer)
   if (!words) return
   if (cell.options) {
@@ -50,40 +61,48 @@ function traceCell(cell: ModelField, answer: unknown, { said, mentions }: Situat
   }
   if (cell.kind.endsWith('text'))
     return wordsIn(words).every((word) => isAlike(word, cell.title.toLowerCase())) ? undefined : quoteOf(said, words)
-  const meaning = (text: string): string =>
-    cell.kind === 'number' ? JSON.stringify(readers.number(text)) : text.toLowerCase()
-  return mentions.find(
-    ({ kind, text }) =>
-      kind === cell.kind && (meaning(text) === meaning(words) || quoteOf(said, words)?.includes(text)),
-  )?.text
+  return mentions.find(({ kind, text }) => kind === cell.kind && quoteOf(toUtterance(words), text))?.text
 }
 
-/** The message's own spelling of some words, if it has them whole. */
-function quoteOf(said: Utterance, words: string): string | undefined {
-  const start = said.text.toLowerCase().indexOf(words.toLowerCase())
-  const isWhole =
-    said.words.some((word) => word.start === start) && said.words.some(({ end }) => end === start + words.length)
-  return isWhole ? said.text.slice(start, start + words.length) : undefined
+/** Where a message has some words, whole and in any case. */
+function findWords({ words }: Utterance, text: string): Span | undefined {
+  const wanted = toUtterance(text).words
+  const from = words.findIndex((_, at) => wanted.every((word, offset) => words[at + offset]?.text === word.text))
+  return from >= 0 && wanted.length ? { from, to: from + wanted.length } : undefined
+}
+
+/** The message's own spelling of some words, if it has them. */
+function quoteOf(said: Utterance, text: string): string | undefined {
+  const span = findWords(said, text)
+  return span && textOf(said, span)
 }
 
 /** A list of objects after a message. A row with a known name is corrected, and one with gaps is filled. */
-export async function* rowsAfter(
-  model: Model,
-  situation: Situation,
-  field: ModelField,
-  denied: (name: string) => boolean,
-  readers: Readers,
-): Step<PlainRecord[]> {
+export async function* rowsAfter(model: Model, situation: Situation, { field, names }: FieldCues): Step<PlainRecord[]> {
+  const { said, asked } = situation
   const cells = (field.cells ?? []).filter(
     ({ isPrivate, isList, path }) => !isPrivate && !isList && !path.includes('.'),
   )
   const name = cells.find(({ kind }) => kind === 'text')?.path ?? ''
   const known = itemsOf(field).filter(isRecord)
-  const rows = known.filter((row) => !denied(`${row[name]}`)).map((row) => ({ ...row }))
-  if (rows.length < known.length) return rows
-  const answers = yield* point(model, [{ field: { ...field, cells } }], situation.said.text)
+  const placeOf = (row: PlainRecord): Span | undefined => (row[name] ? findWords(said, `${row[name]}`) : undefined)
+  const isDropped = (place: Span | undefined): boolean => !!place && isRemoved(said, place)
+  const rows = known.filter((row) => !isDropped(placeOf(row))).map((row) => ({ ...row }))
+  const keywords = [...names, ...cells.flatMap(({ title }) => keywordsIn(title)).filter((word) => word !== 'name')]
+  const isAbout = asked.includes(field) || known.some(placeOf) || said.words.some(({ text }) => isAmong(text, keywords))
+  if (rows.length < known.length || !isAbout) return rows
+  const choicesFor = ({ kind, options }: ModelField): string[] | undefined =>
+    kind.endsWith('text')
+      ? undefined
+      : (options?.map(({ label }) => label) ??
+        situation.mentions.filter((mention) => mention.kind === kind).map(({ text }) => text))
+  const answers = yield* point(
+    model,
+    [{ field, cells: cells.map((cell) => ({ field: cell, choices: choicesFor(cell) })) }],
+    situation.said.text,
+  )
   for (const answer of [answers[field.path]].flat().filter(isRecord)) {
-    const traced = cells.map((cell) => [cell.path, traceCell(cell, answer[cell.path], situation, readers)] as const)
+    const traced = cells.map((cell) => [cell.path, traceCell(cell, answer[cell.path], situation)] as const)
     const row = Object.fromEntries(traced.filter(([, value]) => value !== undefined))
     const keys = Object.keys(row)
     const same =

@@ -48,16 +48,17 @@ const EXAMPLES = [
 export interface Question {
   field: ModelField
   choices?: string[]
+  /** For a list of objects: the same, for each cell. */
+  cells?: Question[]
 }
 
 const hintOf = ({ title, description }: ModelField): string => (description ?? title).replace(/\s+/g, ' ').slice(0, 120)
 
-function schemaOf({ field, choices }: Question): PlainRecord {
-  if (field.cells)
-    return {
-      type: 'array',
-      items: objectSchema(Object.fromEntries(field.cells.map(({ path }) => [path, { type: 'string' }]))),
-    }
+const schemaOfAll = (questions: Question[]): PlainRecord =>
+  objectSchema(Object.fromEntries(questions.map((asked) => [asked.field.path, schemaOf(asked)])))
+
+function schemaOf({ choices, cells }: Question): PlainRecord {
+  if (cells) return { type: 'array', items: schemaOfAll(cells) }
   return choices && choices.length <= MAX_CHOICES
     ? { type: 'string', enum: [...new Set([...choices, UNKNOWN])] }
     : { type: 'string' }
@@ -71,15 +72,15 @@ export async function* point(
   images?: ModelImage[],
 ): Step<PlainRecord> {
   if (!questions.length) return {}
-  const fields = questions.map(({ field }): [string, string] => [
+  const fields = questions.map(({ field, cells }): [string, string] => [
     field.path,
-    field.cells ? `${hintOf(field)}, a list of { ${field.cells.map(({ path }) => path).join(', ')} }` : hintOf(field),
+    cells ? `${hintOf(field)}, a list of { ${cells.map((cell) => cell.field.path).join(', ')} }` : hintOf(field),
   ])
   return yield* model.decide(
     {
       system: SYSTEM,
       messages: [...EXAMPLES, { role: 'user', text: question(fields, text), ...(images?.length && { images }) }],
-      responseSchema: objectSchema(Object.fromEntries(questions.map((asked) => [asked.field.path, schemaOf(asked)]))),
+      responseSchema: schemaOfAll(questions),
     },
     500 + questions.length * 100 + text.length * 3,
   )

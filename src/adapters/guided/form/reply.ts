@@ -64,8 +64,8 @@ export function nextFields({ form }: FormContext): ModelField[] {
   const [first, ...rest] = open.toSorted((a, b) => +!!(b.refusal ?? b.problem) - +!!(a.refusal ?? a.problem))
   if (!first) return []
   const isAlone = ({ kind, isPrivate }: ModelField): boolean => !!isPrivate || kind === 'long-text' || kind === 'rows'
-  const second =
-    isAlone(first) || first.refusal ? undefined : rest.find((field) => field.kind !== first.kind && !isAlone(field))
+  const other = rest.find((field) => field.kind !== first.kind)
+  const second = other && !isAlone(first) && !isAlone(other) && !first.refusal && other
   return second ? [first, second] : [first]
 }
 

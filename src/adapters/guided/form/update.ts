@@ -29,13 +29,17 @@ export function merge(update: Update, more: Update, isSuggested = false): void {
 
 /** Keeps to one variant of each union. A value that only one variant has chooses it, if none is chosen yet. */
 export function settleVariants(update: Update, fields: ModelField[]): void {
-  const chosenAt = (path: string): unknown => update.values[path] ?? fields.find((field) => field.path === path)?.value
+  const isSure = (path: string): boolean => path in update.values && !update.suggest.includes(path)
+  const chosenAt = (path: string): unknown =>
+    isSure(path) ? update.values[path] : fields.find((field) => field.path === path)?.value
   for (const path of Object.keys(update.values)) {
     const conditions = fields.filter((field) => field.path === path).map(({ when }) => when)
     const [when, other] = conditions
     if (!when) continue
-    if (chosenAt(when.path) === undefined && !other && when.values.length === 1 && !update.suggest.includes(path))
+    if (chosenAt(when.path) === undefined && !other && when.values.length === 1 && isSure(path)) {
       update.values[when.path] = when.values[0]
+      update.suggest = update.suggest.filter((suggested) => suggested !== when.path)
+    }
     if (!conditions.some((own) => own?.values.includes(chosenAt(own.path)))) delete update.values[path]
   }
 }

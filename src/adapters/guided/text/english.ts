@@ -8,7 +8,7 @@ and another any anything are aren't around as at available be because been befor
 cannot certainly change check confirm confirmed correct could couldn't did didn't do does doesn't don't done each either
 else everything exactly find finding fine for from get getting give go goes going good goodbye got great had has hasn't
 have haven't having he he's heading hello help her here hey hi him his hmm hoping how i i'd i'll i'm i've if im in include
-instead interested into is isn't it it's its just know let let's like look looking love make may maybe me mean meant might
+instead interested into is isn't it it's its just know let let's like look looking looks love make may maybe me mean meant might
 mind mine more most much must my named near need needed needing needs never no none nope nor not nothing now of off oh ok
 okay on once one ones only or other our out over perfect perhaps please prefer probably put rather really right said
 say search see set shall she she's should so some someone something somewhere soon sorry sounds still such sure take tell
@@ -61,3 +61,5 @@ export const POSITIONS: [RegExp, number][] = [
   [/\bthird\b/, 2],
   [/\b(last|latest|later)\b/, -1],
 ]
+
+export const FAREWELL = /\b(bye|goodbye|that('s| is| will be) all|nothing (more|else))\b/i

@@ -20,6 +20,8 @@ export function findTextCandidates(situation: Situation, taken: Span[]): Candida
   const spans = findTextSpans(said, jobWords, [...taken, ...mentions.filter(({ kind }) => kind !== 'number')])
   return cues.flatMap((own) => {
     const { kind } = own.field
+    // The answer to a question for a long text is the whole message, which takes no weighing.
+    if (kind === 'long-text' && situation.asked.includes(own.field)) return []
     if (!spans.length || !kind.endsWith('text')) return []
     const found = kind === 'text' ? textCandidates(situation, own, spans) : passageCandidates(situation, own)
     return found.flatMap((candidate) => weigh(situation, own, candidate))

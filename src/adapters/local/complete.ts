@@ -1,0 +1,57 @@
+import type { ChatCompletionChunk, ChatCompletionParams, Wllama } from '@wllama/wllama'
+import { AgentError, messageOf } from '../../core/error.ts'
+import type { ModelEvent, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
+import { writeChat } from '../chat/request.ts'
+import { type ChatChunk, readChat } from '../chat/response.ts'
+import type { Settings } from '../provider/wire.ts'
+import type { LocalModelOptions } from './options.ts'
+
+function withoutImages(message: ModelMessage): ModelMessage {
+  if (message.role === 'assistant' || !message.images?.length) return message
+  return { ...message, images: [], text: `${message.text}\n[An image was left out: you cannot see images. Say so.]` }
+}
+
+function explain(cause: unknown): AgentError {
+  const said = messageOf(cause)
+  return /context size|context has been exceeded/i.test(said)
+    ? new AgentError('context-too-long', 'The conversation is too long for the model. Raise contextLength.', { cause })
+    : new AgentError('provider-error', `The model failed. Try again. (${said})`, { cause })
+}
+
+/** wllama speaks Chat Completions, so the request and the reply are written and read as for any such server. */
+export async function* complete(
+  wllama: Wllama,
+  request: ModelRequest,
+  options: LocalModelOptions,
+  signal: AbortSignal,
+): AsyncGenerator<ModelEvent> {
+  const { maxTokens = 1024, temperature = request.temperature ?? 0.3 } = options
+  const settings: Settings = { model: 'local', source: 'localModel', without: new Set(), maxTokens, temperature }
+  const body = writeChat(
+    { ...request, messages: request.messages.map(withoutImages) },
+    settings,
+  ) as ChatCompletionParams
+  const ready: ModelEvent[] = []
+  const reader = readChat((event) => ready.push(event), settings)
+  try {
+    const chunks: AsyncIterable<ChatCompletionChunk> = await wllama.createChatCompletion({
+      ...body,
+      stream: true,
+      return_progress: true,
+      abortSignal: signal,
+    })
+    for await (const chunk of chunks) {
+      const { processed = 0, total = 0, cache = 0 } = chunk.prompt_progress ?? {}
+      if (total) yield { type: 'progress', stage: 'reading', done: processed - cache, total: total - cache }
+      reader.take(chunk as ChatChunk)
+      yield* ready.splice(0)
+    }
+  } catch (thrown) {
+    signal.throwIfAborted()
+    throw explain(thrown)
+  }
+  const finish = reader.end()
+  if (!finish) throw new AgentError('incomplete-stream', 'The reply ended early. Try again.')
+  yield* ready
+  yield finish
+}

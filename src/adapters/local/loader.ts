@@ -1,0 +1,93 @@
+import type { Wllama } from '@wllama/wllama'
+import { createStore, type StoreApi } from 'zustand/vanilla'
+import { unlessAborted } from '../../core/abortable.ts'
+import { AgentError, toAgentError } from '../../core/error.ts'
+import type { ModelProgress } from '../../core/model/adapter.ts'
+import { addressOf, checkGguf, deleteDownload, download } from './download.ts'
+import { DEFAULT_LOCAL_MODEL, type LocalModelOptions } from './options.ts'
+import { start } from './start.ts'
+
+export interface LocalModelState {
+  isReady: boolean
+  /** While it is being downloaded or started. */
+  progress?: ModelProgress
+  /** Why the last try failed. */
+  error?: AgentError
+}
+
+export interface Loader {
+  store: StoreApi<LocalModelState>
+  /** All callers share one download, which is cancelled when the last of them has given up. */
+  load(signal?: AbortSignal): Promise<Wllama>
+  unload(): Promise<void>
+  deleteDownload(): Promise<void>
+}
+
+/** A fast connection delivers thousands of pieces a second. */
+const PROGRESS_MS = 100
+
+export function createLoader(options: LocalModelOptions): Loader {
+  const { model = DEFAULT_LOCAL_MODEL.url } = options
+  const store = createStore<LocalModelState>(() => ({ isReady: false }))
+  let current: { loading: Promise<Wllama>; controller: AbortController; waiting: number } | undefined
+
+  async function fetchAndStart(signal: AbortSignal): Promise<Wllama> {
+    if (typeof Worker === 'undefined')
+      throw new AgentError('invalid-setup', 'localModel: it runs in a browser. On a server, use ollama().')
+    let shownAt = 0
+    function show(done: number, total: number): void {
+      if (Date.now() - shownAt < PROGRESS_MS || signal.aborted) return
+      shownAt = Date.now()
+      store.setState({ progress: { stage: 'downloading', done, total } })
+    }
+    const file = await (model instanceof Blob ? checkGguf(model) : download(addressOf(model), signal, show))
+    signal.throwIfAborted()
+    store.setState({ progress: { stage: 'starting', done: 0, total: 0 } })
+    const wllama = await start(file, options)
+    if (signal.aborted) await wllama.exit()
+    signal.throwIfAborted()
+    store.setState({ isReady: true, progress: undefined })
+    return wllama
+  }
+
+  function begin(): NonNullable<typeof current> {
+    const controller = new AbortController()
+    store.setState({ error: undefined })
+    const loading = fetchAndStart(controller.signal).catch((thrown) => {
+      controller.signal.throwIfAborted()
+      const error = toAgentError(thrown, 'storage-unavailable')
+      current = undefined
+      store.setState({ progress: undefined, error })
+      throw error
+    })
+    return { loading, controller, waiting: 0 }
+  }
+
+  async function unload(): Promise<void> {
+    const ended = current
+    current = undefined
+    ended?.controller.abort(new AgentError('stopped', 'The model was unloaded. Retry to load it again.'))
+    store.setState({ isReady: false, progress: undefined })
+    await ended?.loading.then((wllama) => wllama.exit()).catch(() => {})
+  }
+
+  return {
+    store,
+    unload,
+    async load(signal = new AbortController().signal) {
+      signal.throwIfAborted()
+      current ??= begin()
+      const own = current
+      own.waiting++
+      try {
+        return await unlessAborted(unlessAborted(own.loading, own.controller.signal), signal)
+      } finally {
+        if (!--own.waiting && own === current && !store.getState().isReady) void unload()
+      }
+    },
+    async deleteDownload() {
+      await unload()
+      if (!(model instanceof Blob)) await deleteDownload(addressOf(model))
+    },
+  }
+}

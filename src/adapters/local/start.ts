@@ -1,0 +1,46 @@
+import type { Wllama } from '@wllama/wllama'
+import { AgentError, messageOf } from '../../core/error.ts'
+import { fetched } from '../../core/waiting.ts'
+import type { LocalModelOptions } from './options.ts'
+
+/** A processor reads about five tokens a second, and both progress and Stop wait for the end of a batch. */
+const CPU_BATCH = 16
+
+const SILENT = { debug() {}, log() {}, warn() {}, error() {} }
+
+interface Gpu {
+  requestAdapter(): Promise<{ info: { isFallbackAdapter?: boolean } } | null>
+}
+
+/** A fallback adapter is the processor standing in, and slower than using it directly. */
+async function hasGpu(): Promise<boolean> {
+  const adapter = await (navigator as { gpu?: Gpu }).gpu?.requestAdapter()
+  return !!adapter && !adapter.info.isFallbackAdapter
+}
+
+/** Starts a worker with the model in it. */
+export async function start(file: Blob, options: LocalModelOptions): Promise<Wllama> {
+  const { contextLength = 4096, compat = null } = options
+  const { Wllama } = await fetched(import('@wllama/wllama'))
+  const wasmUrl = options.wasmUrl ?? new URL('@wllama/wllama/esm/wasm/wllama.wasm', import.meta.url).href
+  const wllama = new Wllama({ default: wasmUrl }, { suppressNativeLog: true, logger: SILENT })
+  // Left alone, it fetches the build for older browsers from a CDN.
+  wllama.setCompat(compat)
+  const cores = navigator.hardwareConcurrency
+  try {
+    await wllama.loadModel([file], {
+      n_ctx: contextLength,
+      // The prompt for a form stays cached in one slot while a question is answered in another.
+      n_parallel: 2,
+      cache_idle_slots: false,
+      n_threads: cores <= 4 ? cores : Math.floor(cores / 2),
+      ...(!(await hasGpu()) && { n_gpu_layers: 0, n_batch: CPU_BATCH, n_ubatch: CPU_BATCH }),
+    })
+    if (!wllama.getModelMetadata().hparams.nLayer) throw new Error('it could not be read')
+    return wllama
+  } catch (cause) {
+    await wllama.exit().catch(() => {})
+    const advice = 'It may be damaged or too large for this device, or this browser may be too old to run it.'
+    throw new AgentError('provider-error', `The model could not be started. ${advice} (${messageOf(cause)})`, { cause })
+  }
+}
