@@ -35,8 +35,8 @@ PARAMETER num_thread 2
 export const nameOf = (size) => `smollm2-${size.toLowerCase()}`
 
 function run(command, args, options) {
-  const { status, error } = spawnSync(command, args, { stdio: ['ignore', 2, 2], ...options })
-  if (status !== 0) throw new Error(`${command} ${args[0]} failed. ${error?.message ?? ''}`)
+  const { status, error, stderr } = spawnSync(command, args, { stdio: 'pipe', maxBuffer: 1e9, ...options })
+  if (status !== 0) throw new Error(`${command} ${args[0]} failed. ${error?.message ?? `${stderr}`.slice(-500)}`)
 }
 
 const isInstalled = (command) => !spawnSync(command, ['--version']).error
@@ -62,6 +62,7 @@ async function download(size) {
     renameSync(join(folder, 'partial'), join(folder, name))
   }
   writeFileSync(join(folder, 'Modelfile'), MODELFILE)
+  console.error('Converting it, which can take a few minutes')
   return folder
 }
 

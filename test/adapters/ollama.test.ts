@@ -75,17 +75,42 @@ test('behind a gateway that shows only /v1, assumes the smallest default unless 
   expect((await ask(ollama({ model: 'tiny', fetch, contextLength: 32_768 }), words(5000))).text).toBe('Hi')
 })
 
-test('falls back to text tools for a model without tool support, and for that model only', async () => {
-  const call = '@weather {"city": "Oslo"}'
-  const fetch = scriptedFetch([refusal(400, 'library/tiny:latest does not support tools'), call, call, 'Hi'])
+const asking = { tools: [weather], messages: [{ role: 'user', text: 'Weather in Oslo?' }] }
+const GUIDED_CALL = ['{"tool": "weather"}', '{"city": "Oslo"}']
+
+test.each([
+  ['a small model', 1.7e9, ['tools'], undefined, 'guided'],
+  ['a model without tools', 27e9, [], undefined, 'guided'],
+  ['a capable model', 8e9, ['tools'], undefined, 'native'],
+  ['a capable model, when told to be,', 8e9, ['tools'], true, 'guided'],
+  ['a small model, when told not to be guided,', 1.7e9, ['tools'], false, 'native'],
+  ['a model without tools, when told not to be guided,', 1.7e9, [], false, 'text'],
+])('%s calls a tool in the way that suits it', async (_, parameters, capabilities, guided, way) => {
+  const call = { name: 'weather', input: { city: 'Oslo' } }
+  const steps = { guided: GUIDED_CALL, native: [{ toolCalls: [call] }], text: ['@weather {"city": "Oslo"}'] }[way]
+  const server = serverWith(4096, steps)
+  const fetch = (url, init) =>
+    url.endsWith('/api/show')
+      ? Promise.resolve(Response.json({ capabilities, model_info: { 'general.parameter_count': parameters } }))
+      : server.fetch(url, init)
+  expect(await ask(ollama({ model: 'tiny', fetch, guided }), asking)).toMatchObject({ text: '', calls: [call] })
+  const { tools, response_format } = server.requests[0].body
+  expect([!!tools, response_format?.type]).toEqual([way === 'native', way === 'guided' ? 'json_schema' : undefined])
+})
+
+test('behind a gateway, learns from its refusal that a model has no tools, and for that model only', async () => {
+  const fetch = scriptedFetch([
+    refusal(400, 'library/tiny:latest does not support tools'),
+    ...GUIDED_CALL,
+    '{}',
+    'Hi',
+    'Hi',
+  ])
   const adapter = ollama({ model: 'tiny', fetch })
-  expect(await ask(adapter, { tools: [weather] })).toMatchObject({
-    text: '',
-    calls: [{ name: 'weather', input: { city: 'Oslo' } }],
-  })
-  await ask(adapter, { tools: [weather] })
-  await ask(adapter, { tools: [weather], model: 'large' })
-  expect(fetch.requests.map(({ body }) => 'tools' in body)).toEqual([true, false, false, true])
+  expect(await ask(adapter, asking)).toMatchObject({ calls: [{ name: 'weather', input: { city: 'Oslo' } }] })
+  await ask(adapter, asking)
+  await ask(adapter, { ...asking, model: 'large' })
+  expect(fetch.requests.map(({ body }) => 'tools' in body)).toEqual([true, false, false, false, false, true])
 })
 
 test('restates references and constants, which Ollama would drop, even in a schema that holds itself', async () => {

@@ -208,3 +208,24 @@ test('the form scrolls to what the model fills, unless the person is in it', asy
   await expect.poll(() => page.getByLabel('Your name').inputValue()).toBe('Ada')
   expect(await isInSight('Notes')).toBe(true)
 })
+
+test('a picker takes words, typed or pasted, and is a picker again afterwards', async () => {
+  const page = await site.open({ locale: 'en-US', permissions: ['clipboard-read', 'clipboard-write'] })
+  await page.clock.setFixedTime(new Date('2027-03-05T10:00'))
+  const [day, time] = [page.getByLabel('Arrival day'), page.getByLabel('Dinner time')]
+  await day.pressSequentially('next Tuesday')
+  await time.pressSequentially('6 in the evening')
+  await page.getByLabel('Nights').pressSequentially('three')
+  await page.keyboard.press('Enter')
+  await expect.poll(() => stateOf(page)).toEqual({ day: '2027-03-09', time: '18:00', nights: 3 })
+  expect([await day.getAttribute('type'), await day.inputValue()]).toEqual(['date', '2027-03-09'])
+
+  await page.evaluate(() => navigator.clipboard.writeText('next week'))
+  await day.press('ControlOrMeta+v')
+  await day.blur()
+  await page.getByText('Enter a real date').waitFor()
+  await day.fill('the 12th')
+  await time.pressSequentially('0730p')
+  await time.blur()
+  await expect.poll(() => stateOf(page)).toEqual({ day: '2027-03-12', time: '19:30', nights: 3 })
+})

@@ -7,7 +7,7 @@ import { formMove } from './form/form-move.ts'
 import { createModel, type Model, type Step } from './model.ts'
 import type { GuidedOptions } from './options.ts'
 import { PHRASES } from './phrases.ts'
-import { toolMove } from './tools.ts'
+import { toolMove } from './tools/tool-move.ts'
 import { isAppCall, type Move, readTurn } from './turn.ts'
 
 function withoutImages(message: ModelMessage): ModelMessage {

@@ -19,6 +19,8 @@ export interface GuidedTurn {
   images: ModelImage[]
   /** What they said in earlier turns, oldest first. */
   earlier: string[]
+  /** Those of them that came after the last call of a tool. */
+  unserved: string[]
   /** Since their message. */
   calls: CallWithResult[]
   earlierCalls: CallWithResult[]
@@ -28,7 +30,7 @@ export interface GuidedTurn {
 export type Move = { call: string; input: PlainRecord } | { reply: string } | { spoken: 'stop' | 'length' | 'refusal' }
 
 export function readTurn(messages: ModelMessage[]): GuidedTurn {
-  const turn: GuidedTurn = { said: '', images: [], earlier: [], calls: [], earlierCalls: [] }
+  const turn: GuidedTurn = { said: '', images: [], earlier: [], unserved: [], calls: [], earlierCalls: [] }
   let open: ModelToolCall[] = []
   for (const message of messages) {
     if (message.role === 'assistant') open = message.toolCalls ?? []
@@ -38,6 +40,8 @@ export function readTurn(messages: ModelMessage[]): GuidedTurn {
       turn.calls.push({ id, name, input, result: withoutNotes(text), isError })
     } else {
       if (turn.said) turn.earlier.push(turn.said)
+      if (turn.calls.length) turn.unserved = []
+      else if (turn.said) turn.unserved.push(turn.said)
       turn.earlierCalls.push(...turn.calls.splice(0))
       turn.said = withoutNotes(message.text)
       turn.images = message.images ?? []

@@ -18,40 +18,36 @@ function explain(cause: unknown): AgentError {
     : new AgentError('provider-error', `The model failed. Try again. (${said})`, { cause })
 }
 
+export interface Listener {
+  signal: AbortSignal
+  emit(event: ModelEvent): void
+}
+
 /** wllama speaks Chat Completions, so the request and the reply are written and read as for any such server. */
-export async function* complete(
+export async function complete(
   wllama: Wllama,
   request: ModelRequest,
   options: LocalModelOptions,
-  signal: AbortSignal,
-): AsyncGenerator<ModelEvent> {
+  { signal, emit }: Listener,
+): Promise<void> {
   const { maxTokens = 1024, temperature = request.temperature ?? 0.3 } = options
   const settings: Settings = { model: 'local', source: 'localModel', without: new Set(), maxTokens, temperature }
   const body = writeChat(
     { ...request, messages: request.messages.map(withoutImages) },
     settings,
   ) as ChatCompletionParams
-  const ready: ModelEvent[] = []
-  const reader = readChat((event) => ready.push(event), settings)
-  try {
-    const chunks: AsyncIterable<ChatCompletionChunk> = await wllama.createChatCompletion({
-      ...body,
-      stream: true,
-      return_progress: true,
-      abortSignal: signal,
-    })
-    for await (const chunk of chunks) {
-      const { processed = 0, total = 0, cache = 0 } = chunk.prompt_progress ?? {}
-      if (total) yield { type: 'progress', stage: 'reading', done: processed - cache, total: total - cache }
-      reader.take(chunk as ChatChunk)
-      yield* ready.splice(0)
-    }
-  } catch (thrown) {
-    signal.throwIfAborted()
-    throw explain(thrown)
+  const reader = readChat((event) => ('text' in event && !event.text ? undefined : emit(event)), settings)
+  function onData(chunk: ChatCompletionChunk): void {
+    const { processed = 0, total = 0, cache = 0 } = chunk.prompt_progress ?? {}
+    if (total) emit({ type: 'progress', stage: 'reading', done: processed - cache, total: total - cache })
+    reader.take(chunk as ChatChunk)
   }
+  await wllama
+    .createChatCompletion({ ...body, stream: true, return_progress: true, abortSignal: signal, onData })
+    .catch((thrown) => {
+      throw explain(thrown)
+    })
   const finish = reader.end()
   if (!finish) throw new AgentError('incomplete-stream', 'The reply ended early. Try again.')
-  yield* ready
-  yield finish
+  emit(finish)
 }

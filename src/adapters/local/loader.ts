@@ -18,7 +18,7 @@ export interface LocalModelState {
 export interface Loader {
   store: StoreApi<LocalModelState>
   /** All callers share one download, which is cancelled when the last of them has given up. */
-  load(signal?: AbortSignal): Promise<Wllama>
+  load(signal?: AbortSignal): Promise<{ wllama: Wllama; unloaded: AbortSignal }>
   unload(): Promise<void>
   deleteDownload(): Promise<void>
 }
@@ -80,7 +80,8 @@ export function createLoader(options: LocalModelOptions): Loader {
       const own = current
       own.waiting++
       try {
-        return await unlessAborted(unlessAborted(own.loading, own.controller.signal), signal)
+        const unloaded = own.controller.signal
+        return { wllama: await unlessAborted(own.loading, AbortSignal.any([signal, unloaded])), unloaded }
       } finally {
         if (!--own.waiting && own === current && !store.getState().isReady) void unload()
       }

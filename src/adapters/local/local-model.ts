@@ -1,10 +1,8 @@
 import PQueue from 'p-queue'
-import { unlessAborted, until } from '../../core/abortable.ts'
-import { AgentError } from '../../core/error.ts'
 import { forApps, type ReadonlyStore } from '../../core/loop/conversation-state.ts'
-import type { Adapter, ModelEvent, ModelProgress, ModelRequest } from '../../core/model/adapter.ts'
+import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
 import { guided } from '../guided/guided.ts'
-import { complete } from './complete.ts'
+import { complete, type Listener } from './complete.ts'
 import { createLoader, type LocalModelState } from './loader.ts'
 import { checkLocalOptions, type LocalModelOptions } from './options.ts'
 
@@ -25,44 +23,26 @@ export function localModel(options: LocalModelOptions = {}): LocalModel {
   // Requests that run side by side share one context and one processor, so each would only wait longer.
   const queue = new PQueue({ concurrency: 1 })
 
-  async function* whileLoading(loading: Promise<unknown>, signal: AbortSignal): AsyncGenerator<ModelEvent> {
-    const settled = new AbortController()
-    const stop = (): void => settled.abort()
-    loading.then(stop, stop)
-    for (let shown: ModelProgress | undefined; !settled.signal.aborted && !signal.aborted; ) {
-      shown = await until(store, ({ progress }) => (progress === shown ? undefined : progress), settled.signal).catch(
-        () => undefined,
-      )
-      if (shown) yield { type: 'progress', ...shown }
-    }
+  async function answer(request: ModelRequest, listener: Listener): Promise<void> {
+    const show = ({ progress }: LocalModelState): void => progress && listener.emit({ type: 'progress', ...progress })
+    show(store.getState())
+    const { wllama, unloaded } = await load(listener.signal).finally(store.subscribe(show))
+    // A worker that has been ended answers nothing, so the queue stops waiting for it.
+    const signal = AbortSignal.any([listener.signal, unloaded])
+    await queue.add(() => complete(wllama, request, options, { ...listener, signal }), { signal })
   }
 
   async function* stream(request: ModelRequest, { signal }: { signal: AbortSignal }): AsyncGenerator<ModelEvent> {
-    const done = new AbortController()
-    const over = AbortSignal.any([signal, done.signal])
-    const unsubscribe = store.subscribe(({ isReady }, before) => {
-      if (before.isReady && !isReady)
-        done.abort(new AgentError('stopped', 'The model was unloaded. Retry to load it again.'))
-    })
+    const abandoned = new AbortController()
+    const over = AbortSignal.any([signal, abandoned.signal])
+    const events = new ReadableStream<ModelEvent>({
+      start: (controller) =>
+        answer(request, { signal: over, emit: (event) => controller.enqueue(event) }).then(() => controller.close()),
+    }).getReader()
     try {
-      const loading = load(over)
-      yield* whileLoading(loading, over)
-      const wllama = await loading
-      const turn = new Promise<void>(
-        (begin) => void queue.add(() => unlessAborted(new Promise(() => begin()), over).catch(() => {})),
-      )
-      await unlessAborted(turn, over)
-      const events = complete(wllama, request, options, over)
-      // A worker that was ended answers nothing, so each step is raced against the signal.
-      for (
-        let next = await unlessAborted(events.next(), over);
-        !next.done;
-        next = await unlessAborted(events.next(), over)
-      )
-        yield next.value
+      for (let next = await events.read(); !next.done; next = await events.read()) yield next.value
     } finally {
-      unsubscribe()
-      done.abort()
+      abandoned.abort()
     }
   }
 

@@ -105,6 +105,8 @@ export async function* rowsAfter(model: Model, situation: Situation, { field, na
     const traced = cells.map((cell) => [cell.path, traceCell(cell, answer[cell.path], situation)] as const)
     const row = Object.fromEntries(traced.filter(([, value]) => value !== undefined))
     const keys = Object.keys(row)
+    // The other cells of an invented row are somebody else's.
+    if (wordsOfAnswer(answer[name]) && !(name in row)) continue
     const same =
       rows.find((other) => name in row && isSameText(other[name], row[name])) ??
       rows.find((other) => keys.every((key) => other[key] === undefined))

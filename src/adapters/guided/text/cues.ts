@@ -51,11 +51,12 @@ export function isInQuestion(said: Utterance, span: Span): boolean {
 export const hasQuestion = (said: Utterance): boolean =>
   said.words.some(({ after }, from) => after === 'stop' && isInQuestion(said, { from, to: from + 1 }))
 
-/** Whether the cues here apply at all. A word or two, such as a bare answer, passes in any language. */
-export const isEnglish = ({ words }: Utterance): boolean =>
-  words.length < 2 ||
-  words.some(({ text }) => text.length > 2 && COMMON_WORDS.has(text)) ||
-  words.some(({ text }) => /^(i|no|a)$/.test(text))
+/** Whether the cues here apply at all. A single word passes in any language. */
+export function isEnglish({ words }: Utterance): boolean {
+  // Many languages have one of the shortest, such as "in".
+  const common = words.filter(({ text }) => COMMON_WORDS.has(text))
+  return words.length < 2 || common.length > 1 || common.some(({ text }) => text.length > 2 || text === 'no')
+}
 
 /** A journey starts by leaving and ends by arriving, and a stay the other way round. */
 export function directionOfWord(word: string, isStay: boolean): Direction | undefined {

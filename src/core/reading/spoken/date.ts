@@ -13,6 +13,11 @@ const NOT_A_DATE: Reading<string> = { problem: 'not-a-date' }
 const DAY_OF_MONTH =
   /^(?:(\p{L}+day),? )?(?:the )?(\d\d?(?:st|nd|rd|th)|[\p{L} -]+?(?:st|nd|rd|th))(?: of)?(?: (this|next|last) month)?$/u
 
+const TWO_DAYS_AWAY = new Map([
+  ['day after tomorrow', 2],
+  ['day before yesterday', -2],
+])
+
 const shifted = (day: Date, days: number): Date => new Date(day.getFullYear(), day.getMonth(), day.getDate() + days, 12)
 
 const daysUntil = (day: Date, now: Date): number => Math.round((+shifted(day, 0) - +shifted(now, 0)) / 864e5)
@@ -81,7 +86,7 @@ export function readSpokenDate(text: string, language: Language, now: Date, need
 
   if (language.tag === 'en' && !needsYear) {
     if (/^this (morning|afternoon|evening)$/.test(phrase)) return found(now)
-    const beyond = { 'day after tomorrow': 2, 'day before yesterday': -2 }[phrase.replace(/^the /, '')]
+    const beyond = TWO_DAYS_AWAY.get(phrase.replace(/^the /, ''))
     const reading = beyond ? found(shifted(now, beyond)) : readDayOfMonth(phrase, language, now, isPast)
     if (reading) return reading
   }

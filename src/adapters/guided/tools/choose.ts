@@ -1,0 +1,65 @@
+import type { ModelMessage, ModelRequest, ModelTool } from '../../../core/model/adapter.ts'
+import type { PlainRecord } from '../../../core/plain-data.ts'
+import { type Model, objectSchema, type Prompt, type Step } from '../model.ts'
+import { keywordsIn } from '../text/words.ts'
+import { type GuidedTurn, isAppCall } from '../turn.ts'
+
+import { excerptOfRequest, promptOf } from './prompt.ts'
+
+type Option = Pick<ModelTool, 'name' | 'description'>
+
+const NO_TOOL: Option = { name: 'none', description: 'No tool is needed' }
+
+const listOf = (options: Option[]): string =>
+  `Tools:\n${options.map(({ name, description }) => `- ${name}: ${description}`).join('\n')}`
+
+const EXAMPLE_TOOLS = listOf([
+  { name: 'findRecipe', description: 'Finds a recipe for a dish' },
+  { name: 'startTimer', description: 'Starts a kitchen timer' },
+  { name: 'orderFood', description: 'Orders groceries' },
+  NO_TOOL,
+])
+
+const EXAMPLES = [
+  [`${EXAMPLE_TOOLS}\nRequest: We are out of milk.`, 'orderFood'],
+  ['Request: Who invented the fork?', 'none'],
+  ['Request: Ping me in ten minutes.', 'startTimer'],
+].flatMap(([text = '', tool]): ModelMessage[] => [
+  { role: 'user', text },
+  { role: 'assistant', text: `{ "tool": "${tool}"}` },
+])
+
+const schemaOf = (options: Option[]): PlainRecord =>
+  objectSchema({ tool: { type: 'string', enum: options.map(({ name }) => name) } })
+
+/** Away from the conversation and after examples, a small model picks right more often. */
+function firstChoice({ said, unserved }: GuidedTurn, tools: ModelTool[]): Prompt {
+  const options = [...tools, NO_TOOL]
+  // "At nine" makes sense only with the request that it completes.
+  const request = keywordsIn(said).length > 2 ? said : [...unserved.slice(-2), said].join(' ')
+  return {
+    system: 'Pick the tool that fits the request, as JSON.',
+    messages: [...EXAMPLES, { role: 'user', text: `${listOf(options)}\nRequest: ${excerptOfRequest(request)}` }],
+    responseSchema: schemaOf(options),
+  }
+}
+
+/** This one needs the results so far. A small model leans to what is listed first, and that should be to stop. */
+function nextChoice(request: ModelRequest, { said }: GuidedTurn, tools: ModelTool[]): Prompt {
+  const options = [NO_TOOL, ...tools]
+  const question = `${listOf(options)}\n\nRequest: ${excerptOfRequest(said)}\nWhich tool is still needed for this request? Answer as {"tool": name}.`
+  return promptOf(request, question, schemaOf(options))
+}
+
+/** Has the model pick a tool from a list, or none. */
+export async function* chooseTool(
+  model: Model,
+  request: ModelRequest,
+  turn: GuidedTurn,
+  tools: ModelTool[],
+): Step<ModelTool | undefined> {
+  if (!tools.length) return
+  const isFirst = turn.said && !turn.calls.some(isAppCall)
+  const { tool } = yield* model.decide(isFirst ? firstChoice(turn, tools) : nextChoice(request, turn, tools))
+  return tools.find(({ name }) => name === tool)
+}
