@@ -36,7 +36,7 @@ export function DemoBar({ demo, subject, onRunModel }: DemoBarProps): ReactEleme
         {!isBusy && !replies.length && <span>That’s the end. Start over, or pick a real model.</span>}
       </div>
       <button type="button" className="button run-model" onClick={onRunModel}>
-        Run a real model here <small>{(DEFAULT_LOCAL_MODEL.bytes / 1e9).toFixed(1)} GB, no key</small>
+        Use a real model <small>{(DEFAULT_LOCAL_MODEL.bytes / 1e9).toFixed(1)} GB, no key</small>
       </button>
     </section>
   )

@@ -99,6 +99,7 @@ export const modelRequest: z.ZodType<ModelRequest> = z.object({
   temperature: z.number().min(0).max(1).optional(),
   responseSchema: object.optional(),
   form: form.optional(),
+  isTask: flag,
 })
 
 const name = text.max(1000)

@@ -22,6 +22,8 @@ export interface ModelRequest {
   temperature?: number
   /** For `guided`. No model is sent it. */
   form?: ModelForm
+  /** Also for `guided`: an office's agent is at work, with no person to talk to. */
+  isTask?: boolean
 }
 
 export interface ModelTool {

@@ -112,7 +112,7 @@ export function prepareRequest(
   options: WindowOptions,
   maxChars: number,
 ): PreparedRequest {
-  const { system, tools, model, form, facts, skill } = brief
+  const { system, tools, model, form, isTask, facts, skill } = brief
   const { cut, cutAt } = chooseWindow(messages, setupOf(brief), options, maxChars)
   const { told, size, sent: written } = draftOf(messages, { cut, cutAt }, options)
   const sent = written.slice()
@@ -124,7 +124,14 @@ export function prepareRequest(
   if (sent[0]?.role !== 'user') sent.unshift({ role: 'user', text: cut.from ? OPENINGS.trimmed : OPENINGS.whole })
 
   return {
-    request: { system, tools, messages: sent, ...(model && { model }), ...(form && { form }) },
+    request: {
+      system,
+      tools,
+      messages: sent,
+      ...(model && { model }),
+      ...(form && { form }),
+      ...(isTask && { isTask }),
+    },
     trace: { skill, facts: news, cut: cutAt === messages.length ? cut : undefined },
     size,
   }

@@ -69,6 +69,7 @@ function roleOf(office: OfficeSettings, desk: Desk): Role {
     setup: {
       system: [systemPrompt, rules, CONTEXT_RULE].join('\n\n'),
       tools: offerTools(tools),
+      isTask: true,
       ...(model && { model }),
     },
   }

@@ -165,8 +165,8 @@ describe('tools with no form', () => {
     const readBooks = tool({ description: 'The profit', run: () => ({ profit: 47 }) })
     const agent = (name, adapter, tools) => ({ name, description: name, systemPrompt: name, adapter, tools })
     const office = createOffice({
-      manager: agent('Boss', steps('{"tool": "clerk"}', '{"task": "Find the profit"}', 'It was 47.')),
-      workers: [agent('Clerk', steps('{"tool": "readBooks"}', '47'), { readBooks })],
+      manager: agent('Boss', steps('{"task": "Find the profit"}', 'It was 47.')),
+      workers: [agent('Clerk', steps('47'), { readBooks })],
     })
     const results = []
     office.on('did-finish-tool', ({ call }) => results.push(call.result))
@@ -176,6 +176,21 @@ describe('tools with no form', () => {
     })
     expect(results).toEqual(['{"profit":47}', '47'])
   })
+})
+
+test('a guided manager hands in a typed result, after its workers', async () => {
+  const agent = (name, ...texts) => ({
+    name,
+    description: name,
+    systemPrompt: name,
+    adapter: guided(scriptedAdapter(texts)),
+  })
+  const office = createOffice({
+    manager: agent('Boss', '{"tool": "clerk"}', '{"task": "Count"}', '{"tool": "none"}', '{"total": 7}'),
+    workers: [agent('Porter'), agent('Clerk', 'Three and four')],
+  })
+  const task = { title: 'Count', description: 'How many are there?', resultSchema: z.object({ total: z.int() }) }
+  expect(await office.executeTask(task)).toMatchObject({ success: true, result: { total: 7 } })
 })
 
 describe('a picture', () => {

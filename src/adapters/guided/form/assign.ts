@@ -66,7 +66,9 @@ export async function* assign(model: Model, situation: Situation): Step<Assignme
   const questions = situation.cues.flatMap(({ field }) =>
     likeliest.has(field) ? { field, choices: byField.get(field)?.map((candidate) => candidate.text) } : [],
   )
-  const answers = yield* point(model, questions, situation.said.text)
+  // Plain words beside a form that has its texts already could change nothing, whatever the model said of them.
+  const couldCount = open.some((own) => !own.needsPointing || own.evidence + EVIDENCE.pointedAt >= ENOUGH)
+  const answers = yield* point(model, couldCount ? questions : [], situation.said.text)
 
   const pointed = open.filter(
     ({ field, text }) => wordsOfAnswer(answers[field.path])?.toLowerCase() === wordsOfAnswer(text)?.toLowerCase(),

@@ -1,5 +1,6 @@
 import type { ModelRequest, ModelTool } from '../../../core/model/adapter.ts'
 import { withoutNotes } from '../../../core/model/briefing.ts'
+import { RESULT_TOOL } from '../../../core/office/options.ts'
 import { isSame, type PlainRecord } from '../../../core/plain-data.ts'
 import type { Readers } from '../../../core/reading/reading.ts'
 import type { Model, Step } from '../model.ts'
@@ -50,6 +51,8 @@ export async function* writeArguments(
   }
   const question = `Use ${tool.name}: ${tool.description}\nGive its arguments as JSON: ${JSON.stringify(schema.properties)}`
   const written = yield* model.decide(promptOf(request, question, schema), MAX_ARGUMENT_CHARS)
+  // A result is the agent's own work, such as a total, which nobody has said.
+  if (request.isTask && tool.name === RESULT_TOOL) return written
   const traced = properties.map(
     ([key, property]) =>
       [key, written[key] === undefined ? undefined : trace(written[key], property, request, readers)] as const,

@@ -33,8 +33,7 @@ const schemaOf = (options: Option[]): PlainRecord =>
   objectSchema({ tool: { type: 'string', enum: options.map(({ name }) => name) } })
 
 /** Away from the conversation and after examples, a small model picks right more often. */
-function firstChoice({ said, unserved }: GuidedTurn, tools: ModelTool[]): Prompt {
-  const options = [...tools, NO_TOOL]
+function firstChoice({ said, unserved }: GuidedTurn, options: Option[]): Prompt {
   // "At nine" makes sense only with the request that it completes.
   const request = keywordsIn(said).length > 2 ? said : [...unserved.slice(-2), said].join(' ')
   return {
@@ -60,6 +59,9 @@ export async function* chooseTool(
 ): Step<ModelTool | undefined> {
   if (!tools.length) return
   const isFirst = turn.said && !turn.calls.some(isAppCall)
-  const { tool } = yield* model.decide(isFirst ? firstChoice(turn, tools) : nextChoice(request, turn, tools))
+  // An agent that is given a task and tools for it has nothing to answer from until it has used one.
+  const options = request.isTask ? tools : [...tools, NO_TOOL]
+  if (isFirst && options.length === 1) return tools[0]
+  const { tool } = yield* model.decide(isFirst ? firstChoice(turn, options) : nextChoice(request, turn, tools))
   return tools.find(({ name }) => name === tool)
 }

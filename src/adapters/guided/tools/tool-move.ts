@@ -1,5 +1,6 @@
 import type { ModelRequest, ModelTool } from '../../../core/model/adapter.ts'
-import { canonical, type PlainRecord } from '../../../core/plain-data.ts'
+import { RESULT_TOOL } from '../../../core/office/options.ts'
+import { isSame } from '../../../core/plain-data.ts'
 import type { Readers } from '../../../core/reading/reading.ts'
 import type { Model, Step } from '../model.ts'
 import { FAREWELL } from '../text/english.ts'
@@ -12,51 +13,64 @@ import { excerptOfRequest, promptOf } from './prompt.ts'
 /** A small model that is left to itself calls one tool for ever, in other words each time. Only `readOnly` ones repeat. */
 const MAX_HARMLESS_CALLS = 3
 
-/** The tools worth choosing from. A small model would answer "hello" with one, and "cancel it" with `book`. */
-function shortlist(tools: ModelTool[], { said, earlier, images, calls }: GuidedTurn): ModelTool[] {
-  const finish = earlier.length + calls.length > 0 ? tools.filter(({ name }) => name === FINISH) : []
-  const open = tools.filter(
-    ({ name, readOnly }) =>
-      name !== FINISH && calls.filter((call) => call.name === name).length < (readOnly ? MAX_HARMLESS_CALLS : 1),
-  )
-  if (calls.length || !said || images.length) return [...open, ...finish]
+const hasParameters = ({ parameters }: ModelTool): boolean => Object.keys(Object(parameters.properties)).length > 0
+
+/** The tools that the message has a word of, other than a word that several have. */
+function namedIn(said: string, tools: ModelTool[]): ModelTool[] {
   const keywords = keywordsIn(said)
-  // Later on, a bare "yes" may be the answer to an offer.
-  if (!keywords.length && !earlier.length) return []
-  const ownWordsOf = (tool: ModelTool): string[] =>
-    keywordsIn(tool.name).filter(
-      (word) => !open.some((other) => other !== tool && keywordsIn(other.name).includes(word)),
-    )
-  const named = open.filter((tool) =>
-    ownWordsOf(tool).some((word) => keywords.some((keyword) => isAlike(word, keyword))),
+  const isOwn = (word: string, tool: ModelTool): boolean =>
+    !tools.some((other) => other !== tool && keywordsIn(other.name).includes(word))
+  return tools.filter((tool) =>
+    keywordsIn(tool.name).some((word) => isOwn(word, tool) && keywords.some((keyword) => isAlike(word, keyword))),
   )
-  return named.length ? open.filter((tool) => named.includes(tool) || tool.readOnly) : [...open, ...finish]
+}
+
+/** The tools worth choosing from. A small model would answer "hello" with one, and "cancel it" with `book`. */
+function shortlist({ tools, isTask }: ModelRequest, { said, earlier, images, calls }: GuidedTurn): ModelTool[] {
+  const timesCalled = ({ name }: ModelTool): number => calls.filter((call) => call.name === name).length
+  const own = tools.filter(({ name }) => name !== FINISH && !(isTask && name === RESULT_TOOL))
+  const open = own.filter((tool) => timesCalled(tool) < (tool.readOnly && hasParameters(tool) ? MAX_HARMLESS_CALLS : 1))
+  const named = namedIn(said, own).filter((tool) => open.includes(tool))
+  if (isTask) return named.length && !calls.length ? named : open
+  // After one effect, another needs the person's own word for it.
+  if (own.some((tool) => !tool.readOnly && timesCalled(tool))) return named
+  // Later on, a bare "yes" may be the answer to an offer.
+  if (said && !keywordsIn(said).length && !earlier.length && !images.length) return []
+  if (named.length && !calls.length) return open.filter((tool) => named.includes(tool) || tool.readOnly)
+  return [...open, ...tools.filter(({ name }) => name === FINISH && earlier.length + calls.length > 0)]
+}
+
+async function* nextTool(model: Model, request: ModelRequest, turn: GuidedTurn): Step<ModelTool | undefined> {
+  const { said, earlier, calls } = turn
+  const find = (wanted: string): ModelTool | undefined => request.tools.find(({ name }) => name === wanted)
+  if (request.isTask) {
+    const isReminded = earlier.length > 0
+    const tool = isReminded ? undefined : yield* chooseTool(model, request, turn, shortlist(request, turn))
+    return (
+      tool ??
+      (calls.filter(({ name }) => name === RESULT_TOOL).length < MAX_HARMLESS_CALLS ? find(RESULT_TOOL) : undefined)
+    )
+  }
+  // A small model never finds a job done, so the person's goodbye counts as well.
+  if (FAREWELL.test(said) && keywordsIn(said).length < 3)
+    return earlier.length && !calls.length ? find(FINISH) : undefined
+  return yield* chooseTool(model, request, turn, shortlist(request, turn))
 }
 
 /** The next step of a turn with tools and no form: one choice, then that tool's arguments, or else the reply. */
 export async function* toolMove(model: Model, request: ModelRequest, turn: GuidedTurn, readers: Readers): Step<Move> {
-  const callsOf = (name: string): PlainRecord[] =>
-    turn.calls.filter((call) => call.name === name).map(({ input }) => input)
-  const tools = shortlist(request.tools, turn)
-  // A small model never finds a job done, so the person's goodbye counts as well.
-  const isLeaving = FAREWELL.test(turn.said) && keywordsIn(turn.said).length < 3
-  const tool = isLeaving ? tools.find(({ name }) => name === FINISH) : yield* chooseTool(model, request, turn, tools)
+  const tool = yield* nextTool(model, request, turn)
   if (tool?.name === FINISH) {
     yield* model.speak(promptOf(request))
     return { call: FINISH, input: {} }
   }
   const input = tool && (yield* writeArguments(model, request, tool, readers))
-  if (tool && input && !callsOf(tool.name).map(canonical).includes(canonical(input))) return { call: tool.name, input }
-  const lacking =
-    tool && !input ? `Ask for what ${tool.name} needs: ${[tool.parameters.required].flat().join(', ')}.` : undefined
-  const reason = yield* model.speak(
-    promptOf(
-      request,
-      lacking ??
-        (turn.calls.length
-          ? `Using the results above, reply in plain words to: ${excerptOfRequest(turn.said)}`
-          : undefined),
-    ),
-  )
+  const isRepeat = turn.calls.some((call) => call.name === tool?.name && isSame(call.input, input))
+  if (tool && input && !isRepeat) return { call: tool.name, input }
+
+  const lacking = tool && !input && `Ask for what ${tool.name} needs: ${[tool.parameters.required].flat().join(', ')}.`
+  const reporting =
+    turn.calls.length > 0 && `Using the results above, reply in plain words to: ${excerptOfRequest(turn.said)}`
+  const reason = yield* model.speak(promptOf(request, lacking || reporting || undefined))
   return { spoken: reason === 'tool-calls' ? 'stop' : reason }
 }
