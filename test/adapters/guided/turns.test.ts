@@ -186,7 +186,7 @@ test('a guided manager hands in a typed result, after its workers', async () => 
     adapter: guided(scriptedAdapter(texts)),
   })
   const office = createOffice({
-    manager: agent('Boss', '{"tool": "clerk"}', '{"task": "Count"}', '{"tool": "none"}', '{"total": 7}'),
+    manager: agent('Boss', '{"tool": "clerk"}', '{"task": "Count"}', '{"answered": "yes"}', '{"total": 7}'),
     workers: [agent('Porter'), agent('Clerk', 'Three and four')],
   })
   const task = { title: 'Count', description: 'How many are there?', resultSchema: z.object({ total: z.int() }) }

@@ -50,6 +50,13 @@ function nextChoice(request: ModelRequest, { said }: GuidedTurn, tools: ModelToo
   return promptOf(request, question, schemaOf(options))
 }
 
+/** Asked only which tool is next, a small manager sends the same question to every worker in turn. */
+async function* isAnswered(model: Model, request: ModelRequest, { said }: GuidedTurn): Step<boolean> {
+  const question = `Task: ${excerptOfRequest(said)}\nDo the results above answer this task? Answer as {"answered": "yes" or "no"}.`
+  const schema = objectSchema({ answered: { type: 'string', enum: ['yes', 'no'] } })
+  return (yield* model.decide(promptOf(request, question, schema))).answered === 'yes'
+}
+
 /** Has the model pick a tool from a list, or none. */
 export async function* chooseTool(
   model: Model,
@@ -62,6 +69,7 @@ export async function* chooseTool(
   // An agent that is given a task and tools for it has nothing to answer from until it has used one.
   const options = request.isTask ? tools : [...tools, NO_TOOL]
   if (isFirst && options.length === 1) return tools[0]
+  if (!isFirst && request.isTask && (yield* isAnswered(model, request, turn))) return
   const { tool } = yield* model.decide(isFirst ? firstChoice(turn, options) : nextChoice(request, turn, tools))
   return tools.find(({ name }) => name === tool)
 }
