@@ -15,6 +15,7 @@ const scratch = mkdtempSync(join(tmpdir(), 'frontoffice-apps-'))
 const fixture = (path) => join(projectRoot, 'test/package/apps', path)
 const { version, devDependencies } = JSON.parse(readFileSync(join(projectRoot, 'package.json'), 'utf8'))
 const sources = { tarball: join(scratch, `frontoffice-${version}.tgz`), git: `git+${pathToFileURL(projectRoot)}` }
+const COMPONENTS = ['booking', 'model-file']
 const asHere = (...names) => names.map((name) => `${name}@${devDependencies[name]}`)
 
 beforeAll(() => run('npm', ['pack', '--pack-destination', scratch]))
@@ -73,6 +74,10 @@ async function bookAHaircut(url) {
   await page.getByText('See you then.').first().waitFor()
   expect(await name.inputValue()).toBe('Ann')
   expect(complaints).toEqual([])
+
+  if (!process.env.FRONTOFFICE_GGUF) return
+  await page.getByLabel('Model', { exact: true }).setInputFiles(process.env.FRONTOFFICE_GGUF)
+  expect(await page.locator('#outcome').innerText({ timeout: 60_000 })).toBe('Started')
 }
 
 it('passes publint and arethetypeswrong', async () => {
@@ -85,8 +90,11 @@ it.each([
   [19, 'git'],
 ])('books a haircut in a Vite app on React %i, installed from a %s', async (major, source) => {
   const react = ['react', 'react-dom', '@types/react', '@types/react-dom'].map((name) => `${name}@${major}`)
-  const app = await createApp('vite', source, [...react, ...asHere('vite', 'typescript', '@hono/node-server')])
-  cpSync(fixture('booking.tsx'), join(app, 'booking.tsx'))
+  const app = await createApp('vite', source, [
+    ...react,
+    ...asHere('vite', 'typescript', '@hono/node-server', '@wllama/wllama'),
+  ])
+  for (const name of COMPONENTS) cpSync(fixture(`${name}.tsx`), join(app, `${name}.tsx`))
   await run('npx', ['tsc'], app)
   await run('npx', ['vite', 'build'], app)
   // Only the development build warns, and only there does StrictMode render twice.
@@ -95,9 +103,11 @@ it.each([
 })
 
 it('books a haircut in a Next.js production build, with no hydration warning', async () => {
-  const app = await createApp('next', 'tarball', ['next@16', ...asHere('react', 'react-dom')])
-  const { code } = transformSync(readFileSync(fixture('booking.tsx'), 'utf8'), { loader: 'tsx', jsx: 'preserve' })
-  writeFileSync(join(app, 'booking.jsx'), code)
+  const app = await createApp('next', 'tarball', ['next@16', ...asHere('react', 'react-dom', '@wllama/wllama')])
+  for (const name of COMPONENTS) {
+    const { code } = transformSync(readFileSync(fixture(`${name}.tsx`), 'utf8'), { loader: 'tsx', jsx: 'preserve' })
+    writeFileSync(join(app, `${name}.jsx`), code)
+  }
   await run('npx', ['next', 'build'], app)
   const url = await serve(app, 'next/dist/bin/next', ['start', '--hostname', '127.0.0.1'])
   expect(await (await fetch(url)).text()).toContain('<textarea')

@@ -1,9 +1,11 @@
 import { StrictMode } from 'react'
 import { createRoot } from 'react-dom/client'
 import { App } from './booking.tsx'
+import { ModelFile } from './model-file.tsx'
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <StrictMode>
     <App />
+    <ModelFile />
   </StrictMode>,
 )
