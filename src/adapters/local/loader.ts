@@ -2,18 +2,10 @@ import type { Wllama } from '@wllama/wllama'
 import { createStore, type StoreApi } from 'zustand/vanilla'
 import { unlessAborted } from '../../core/abortable.ts'
 import { AgentError, toAgentError } from '../../core/error.ts'
-import type { ModelProgress } from '../../core/model/adapter.ts'
 import { addressOf, checkGguf, deleteDownload, download } from './download.ts'
 import { DEFAULT_LOCAL_MODEL, type LocalModelOptions } from './options.ts'
 import { start } from './start.ts'
-
-export interface LocalModelState {
-  isReady: boolean
-  /** While it is being downloaded or started. */
-  progress?: ModelProgress
-  /** Why the last try failed. */
-  error?: AgentError
-}
+import type { LocalModelState } from './state.ts'
 
 export interface Loader {
   store: StoreApi<LocalModelState>

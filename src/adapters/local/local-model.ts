@@ -3,8 +3,9 @@ import { forApps, type ReadonlyStore } from '../../core/loop/conversation-state.
 import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
 import { guided } from '../guided/guided.ts'
 import { complete, type Listener } from './complete.ts'
-import { createLoader, type LocalModelState } from './loader.ts'
+import { createLoader } from './loader.ts'
 import { checkLocalOptions, type LocalModelOptions } from './options.ts'
+import type { LocalModelState } from './state.ts'
 
 export interface LocalModel extends Adapter {
   /** Downloads and starts the model ahead of the first message, which would otherwise do so. */

@@ -51,12 +51,11 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
   /** What the latest update was refused, and the id of the reply that made it. */
   let lastRefused: { replyId: string; issues: Issue[] } | undefined
 
-  const sources = (): string[] =>
-    store
-      .getState()
-      .messages.flatMap((message) =>
-        message.role === 'user' ? message.text : callsOf(message).map((call) => (!call.builtIn && call.result) || ''),
-      )
+  function sources(): string[] {
+    const { messages } = store.getState()
+    const results = messages.flatMap(callsOf).flatMap(({ builtIn, result }) => (!builtIn && result) || [])
+    return [...results, ...messages.flatMap(({ role, text }) => (role === 'user' ? text : []))]
+  }
 
   store.subscribe(({ streaming, messages }, before) => {
     if (!asked || (streaming === before.streaming && messages === before.messages)) return

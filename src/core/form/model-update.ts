@@ -34,7 +34,7 @@ export interface ModelInput {
 /** What the model had before it when it wrote its update. */
 export interface ModelView {
   seen: Entries
-  /** What the person and the tools have said. */
+  /** What the tools and the person have said, with the person's latest message last. */
   sources(): string[]
 }
 

@@ -35,7 +35,9 @@ export function withoutNoNews(root: Field, values: unknown, sources: () => strin
   let said: string | undefined
   const wasSaid = (words: string): boolean => {
     said ??= sources().map(wordsOf).join('')
-    return said.includes(words)
+    // "No allergies" is rightly written down as "none".
+    const isDenial = words === ' none ' && /\b(no|not|nothing)\b|n['’]t\b/i.test(sources().at(-1) ?? '')
+    return isDenial || said.includes(words)
   }
 
   function strip(field: Field | undefined, given: unknown): unknown {

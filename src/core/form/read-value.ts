@@ -1,5 +1,6 @@
 import { isRecord } from '../plain-data.ts'
 import { readBoolean } from '../reading/boolean.ts'
+import { dateOptionsOf } from '../reading/date-options.ts'
 import { unquote } from '../reading/json.ts'
 import type { Readers } from '../reading/reading.ts'
 import { dayOf } from '../wall-clock.ts'
@@ -37,9 +38,6 @@ function readMoment(field: Field, text: string, readers: Readers): Read {
   return spell(field, [...precisionsOf(time).map((written) => `${date}T${written}${zone}`), ...inUtc])
 }
 
-const isBirthday = ({ key, title, meta }: Field): boolean =>
-  meta.autoComplete === 'bday' || /birth|\bborn\b|\bdob\b/i.test(`${key} ${title}`)
-
 function readScalar(field: Field, raw: unknown, readers: Readers): Read {
   const { kind } = field
   const given = raw instanceof Date ? (kind === 'date' ? dayOf(raw) : raw.toJSON()) : raw
@@ -54,7 +52,7 @@ function readScalar(field: Field, raw: unknown, readers: Readers): Read {
     case 'choice':
       return findChoice(field.options ?? [], text) ?? { problem: 'not-a-choice' }
     case 'date':
-      return readers.date(text, { needsYear: isBirthday(field) })
+      return readers.date(text, dateOptionsOf(`${field.title} ${field.description} ${field.meta.autoComplete}`))
     case 'time': {
       const reading = readers.time(text)
       return 'value' in reading ? spell(field, precisionsOf(reading.value)) : reading

@@ -21,6 +21,8 @@ export interface DateTime {
 export interface DateOptions {
   /** As for a birthday, the year is never worked out from today's date. */
   needsYear?: boolean
+  /** As for an accident, "Monday" and "the 9th" are the last such days, today included, and not the next. */
+  isPast?: boolean
   /** The day that "tomorrow" and "the 9th" count from. */
   today?: Date
 }

@@ -3,8 +3,11 @@ import type { Reading } from './reading.ts'
 
 const TIME = /^(\d\d?)(?: ?[:.H時]? ?([0-5]\d)(?:[:.]([0-5]\d(?:\.\d+)?))?)? ?(?:([AP])\.? ?M?\.?|H|UHR|[時分])?$/
 
-const hasTwelveHourClock = (locale: string | undefined): boolean =>
-  !!new Intl.DateTimeFormat(locale, { hour: 'numeric' }).resolvedOptions().hour12
+/** The British write 14:30, but they too say 2:30 for it. */
+function saysTwelveHours(locale: string | undefined): boolean {
+  const { hour12, locale: tag } = new Intl.DateTimeFormat(locale, { hour: 'numeric' }).resolvedOptions()
+  return !!hour12 || tag.startsWith('en')
+}
 
 /** Gives HH:MM, with seconds and their fraction only when they were written. */
 export function readTime(text: string, locale: string | undefined): Reading<string> {
@@ -15,7 +18,7 @@ export function readTime(text: string, locale: string | undefined): Reading<stri
   let hour = Number(hours)
   if (!(hour < (half === 'A' ? 13 : 24)) || (half === 'P' && !hour)) return { problem: 'not-a-time' }
   if (typed === hours && hour && hour < 13) return { problem: 'ambiguous-time' }
-  if (/^[1-9][:.]\d\d$/.test(typed) && hasTwelveHourClock(locale)) return { problem: 'ambiguous-time' }
+  if (/^[1-9][:.]\d\d$/.test(typed) && saysTwelveHours(locale)) return { problem: 'ambiguous-time' }
   if (half) hour = (hour % 12) + (half === 'P' ? 12 : 0)
   return { value: `${twoDigits(hour)}:${twoDigits(minutes)}${seconds ? `:${seconds}` : ''}` }
 }

@@ -17,15 +17,19 @@ describe('finishing', () => {
     return { ...form, onDone, summary }
   }
 
-  test.each(['Yes', 'yes please!', 'That is all correct, thanks', 'Sounds good. Order it.'])(
-    '%j finishes',
-    async (text) => {
-      const { say, onDone, summary } = await filled()
-      expect(summary).toContain('- Day: Saturday, 6 March 2027\n- Time: 15:00')
-      expect(await say(text)).toBe('Thank you, that is confirmed.')
-      expect(onDone.mock.calls.map(([values]) => values)).toEqual([{ day: '2027-03-06', time: '15:00' }])
-    },
-  )
+  test.each([
+    'Yes',
+    'y',
+    'yes no changes',
+    'yes that’s correct thank you so much',
+    'That is all correct, thanks',
+    'Sounds good. Order it.',
+  ])('%j finishes', async (text) => {
+    const { say, onDone, summary } = await filled()
+    expect(summary).toContain('- Day: Saturday, 6 March 2027\n- Time: 15:00')
+    expect(await say(text)).toBe('Thank you, that is confirmed.')
+    expect(onDone.mock.calls.map(([values]) => values)).toEqual([{ day: '2027-03-06', time: '15:00' }])
+  })
 
   test.each([
     'No',
@@ -36,6 +40,11 @@ describe('finishing', () => {
     'ok let me check',
     'Yes, 4pm',
     'Right, my dog is ill',
+    'is it correct',
+    'are you sure',
+    'i need to confirm with them',
+    'ok i’ll think about it',
+    'ok something else',
   ])('%j does not', async (text) => {
     const { say, onDone } = await filled()
     expect(await say(text)).toContain('Say yes to confirm')

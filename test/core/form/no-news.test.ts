@@ -84,3 +84,10 @@ test('every field may be null, and limits are told in words and checked by the f
   expect(properties.diet.enum).toEqual(['none', 'vegan', null])
   expect(properties.guests).toEqual({ type: ['integer', 'null'], description: 'At least 1. At most 8' })
 })
+
+test('"none" is a value when the person has just said no', async () => {
+  const job = filling(z.object({ allergies: z.string() }), { state: { allergies: 'nuts' } })
+  job.adapter.add({ state: { allergies: 'None' }, say: 'Noted.' })
+  await job.bot.sendMessage('Sorry, no allergies')
+  expect(job.state()).toEqual({ allergies: 'None' })
+})

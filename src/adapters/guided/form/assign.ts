@@ -85,7 +85,23 @@ export async function* assign(model: Model, situation: Situation): Step<Assignme
     const evidence = own.evidence + (pointed.includes(own) ? EVIDENCE.pointedAt : 0)
     return evidence >= ENOUGH && (isPointedAt || !own.needsPointing) ? { ...own, evidence } : []
   })
-  const given = takeBest(weighed, certain)
+  // Two values for one field with nothing to choose between them are asked about, and not settled by their order.
+  const isTied = (own: Candidate): boolean =>
+    !own.field.isList &&
+    weighed.some(
+      (other) =>
+        other.field === own.field &&
+        other.evidence === own.evidence &&
+        !overlaps(other, own) &&
+        other.value !== own.value &&
+        !hasBetterUse(other),
+    )
+  const hasBetterUse = (own: Candidate): boolean =>
+    weighed.some((other) => overlaps(other, own) && other.evidence > own.evidence)
+  const given = takeBest(
+    weighed.filter((own) => own.field.kind === 'date' || !isTied(own)),
+    certain,
+  )
   const unused = open.filter((own) => !given.some((other) => overlaps(own, other)))
   return {
     given: given.sort((a, b) => a.from - b.from),

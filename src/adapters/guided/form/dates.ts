@@ -1,5 +1,5 @@
 import type { Readers } from '../../../core/reading/reading.ts'
-import { PAST } from '../text/english.ts'
+import { PAST, REQUEST } from '../text/english.ts'
 import { plainTextOf, sentenceOf } from '../text/words.ts'
 import type { Candidate, Situation } from './candidates/candidate.ts'
 
@@ -15,7 +15,7 @@ export function dateInContext({ said, cues }: Situation, own: Candidate, all: Ca
   const [, weekday] = BARE_WEEKDAY.exec(own.text) ?? []
   const { from } = sentenceOf(said, own)
   const before = plainTextOf(said.words.slice(from, own.from))
-  const isPast = PAST.test(before) && !/\b(hop|wonder|think|look|plan|like|want|need)/.test(before)
+  const isPast = PAST.test(before) && !REQUEST.test(before)
   const isBare = day || weekday
   if (isPast && (isBare || /^(?!.*\d{4})(?=.*\d).*\p{L}{3}/u.test(own.text)) && !/ago|last|month/i.test(own.text))
     return `last ${own.text.replace(/^on /i, '')}`
@@ -32,4 +32,14 @@ export function dateInContext({ said, cues }: Situation, own: Candidate, all: Ca
     today: new Date(`${other.value}T12:00`),
   })
   return 'value' in reading ? reading.value : own.text
+}
+
+/** "7:30" in "tonight at 7:30" is in the evening, though "tonight" went to the date. */
+export function timeInContext({ said }: Situation, own: Candidate): string {
+  const { from, to } = sentenceOf(said, own)
+  const parts = plainTextOf(said.words.slice(from, to)).match(
+    /(?<!good )\b(morning|afternoon|evening|tonight|night)\b/g,
+  )
+  const isBare = /^(at )?(0?[1-9]|1[0-2]|\p{L}+)([:.]\d\d| o'clock)?$/iu.test(own.text) && !/noon|mid/i.test(own.text)
+  return isBare && parts?.length === 1 ? `${own.text} ${parts[0]}` : own.text
 }

@@ -14,8 +14,8 @@ export interface FieldCues {
   /** Its dates are those of a stay, which begins by arriving and ends by leaving. */
   isStay: boolean
   counts?: 'people' | 'money'
-  /** Of text: a place, another proper name, one word of a name, or something with digits in it. */
-  shape?: 'place' | 'name' | 'name-part' | 'code' | 'phone'
+  /** Of text: a place, another proper name, one word of a name, something with digits in it, or an email address. */
+  shape?: 'place' | 'name' | 'name-part' | 'code' | 'phone' | 'email'
 }
 
 /** These tell a field's type, and not what it is about. */
@@ -35,6 +35,8 @@ function directionOf(field: ModelField, isStay: boolean): Direction | undefined 
 
 function shapeOf(field: ModelField): FieldCues['shape'] {
   const [name, all] = [wordsIn(nameOf(field)).join(' '), wordsIn(allWordsOf(field)).join(' ')]
+  if (/\be ?mail\b/.test(name)) return 'email'
+  if (/\b(website|url|link)\b/.test(name)) return
   if (/\b(phone|telephone|mobile)\b/.test(name)) return 'phone'
   if (/\b(number|id|zip|postcode)\b/.test(name)) return 'code'
   if (/\b((first|last|given|family) name|surname|forename)\b/.test(name)) return 'name-part'

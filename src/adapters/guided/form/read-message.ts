@@ -1,14 +1,15 @@
 import type { ModelField } from '../../../core/model/model-form.ts'
 import { isSame } from '../../../core/plain-data.ts'
 import type { Step } from '../model.ts'
-import { isInQuestion, isRemoved } from '../text/cues.ts'
+import { isCorrection, isInQuestion, isRemoved } from '../text/cues.ts'
+import { REQUEST, SMALL_TALK } from '../text/english.ts'
 import { findMentions } from '../text/mentions.ts'
-import { toUtterance } from '../text/words.ts'
+import { overlaps, plainTextOf, type Span, sentenceOf, toUtterance } from '../text/words.ts'
 import { addAnswers, withLastAnswer } from './answers.ts'
 import { type Assignment, assign } from './assign.ts'
-import type { Candidate, Situation } from './candidates/candidate.ts'
+import { type Candidate, followsName, type Situation } from './candidates/candidate.ts'
 import type { FormContext } from './context.ts'
-import { dateInContext } from './dates.ts'
+import { dateInContext, timeInContext } from './dates.ts'
 import { cuesOf, isAmong } from './field-cues.ts'
 import { itemsOf, listAfter, rowsAfter } from './lists.ts'
 import { emptyUpdate, suggest, type Update } from './update.ts'
@@ -47,6 +48,30 @@ function holdsAlready({ readers }: FormContext, { kind, value: held, problem }: 
   return isSame(readers[kind](value), { value: held })
 }
 
+/**
+ * Whether a value may be no wish. "Are you open on Sunday?" and "I was there last Friday" do not move a booking, "is
+ * there parking?" does not ask for it, and "2 adults and 2 kids" are not two guests.
+ */
+function isInPassing({ said, mentions, asked, cues }: Situation, own: Candidate, given: Candidate[]): boolean {
+  const { field } = own
+  const isFilled = field.value !== undefined
+  if (isInQuestion(said, own)) return isFilled || field.kind === 'boolean'
+  const isUnused = (mention: Span): boolean => !given.some((other) => overlaps(other, mention))
+  const countsPeople = cues.some((cue) => cue.field === field && cue.counts === 'people')
+  if (
+    countsPeople &&
+    mentions.some(
+      (other) => isUnused(other) && /^(kids?|child|children|bab(y|ies))$/.test(said.words[other.to]?.text ?? ''),
+    )
+  )
+    return true
+  const isNamed = cues.some((cue) => cue.field === field && followsName(said, own, cue))
+  if (!isFilled || asked.includes(field) || isCorrection(said) || isNamed) return false
+  const { from, to } = sentenceOf(said, own)
+  const rest = said.words.slice(from, to).filter((_, at) => isUnused({ from: from + at, to: from + at + 1 }))
+  return rest.length > 3 && !REQUEST.test(plainTextOf(rest))
+}
+
 function addValues(
   context: FormContext,
   situation: Situation,
@@ -56,11 +81,14 @@ function addValues(
   for (const own of given) {
     const { field } = own
     if (field.isList || isUndecided(situation, own, [...given, ...unused])) continue
-    const value = field.kind === 'date' ? dateInContext(situation, own, given, context.readers) : own.value
+    const value =
+      field.kind === 'date'
+        ? dateInContext(situation, own, given, context.readers)
+        : field.kind === 'time'
+          ? timeInContext(situation, own)
+          : own.value
     if (holdsAlready(context, field, value)) continue
-    // "Are you open on Sunday?" does not move a booking, and "is there parking?" does not ask for it.
-    const isOnlyAsking = isInQuestion(situation.said, own) && (field.value !== undefined || field.kind === 'boolean')
-    if (isOnlyAsking) suggest(update, field, value)
+    if (isInPassing(situation, own, given)) suggest(update, field, value)
     else update.values[field.path] = value
   }
   for (const { field, value } of doubted)
@@ -104,6 +132,7 @@ export async function* readMessage(
 ): Step<Update> {
   const situation = toSituation(context, withLastAnswer(context, text, asked), fields, asked)
   const update = emptyUpdate()
+  if (SMALL_TALK.test(plainTextOf(situation.said.words)) && situation.said.words.length > 1) return update
   const assignment = yield* assign(context.model, situation)
   addValues(context, situation, assignment, update)
   yield* addLists(context, situation, assignment, update)

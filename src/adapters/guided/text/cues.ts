@@ -3,13 +3,15 @@ import {
   CONJUNCTION,
   CORRECTION,
   END,
+  NEGATED_AFTER,
   NEGATION,
   NOT_NEGATION,
   QUESTION,
+  REJECTION,
   REMOVAL,
   START,
 } from './english.ts'
-import { plainTextOf, type Span, sentenceOf, type Utterance, wordsBefore } from './words.ts'
+import { plainTextOf, type Span, sentenceOf, type Utterance, wordsAfter, wordsBefore } from './words.ts'
 
 export type Direction = 'start' | 'end'
 
@@ -23,18 +25,46 @@ function clauseBefore(said: Utterance, span: Span): string[] {
 const isInChange = (clause: string[]): boolean =>
   clause.some((word, at) => /^(change|switch|update)$/.test(word) || (word === 'move' && clause[at - 1] === 'it'))
 
-/** "Not on Friday", "instead of tea", "I never opened it". */
+/** In "no ham, olives or onion", the words that lead up to the list's first item. */
+function beforeList(said: Utterance, span: Span): string[] {
+  const { from, to } = sentenceOf(said, span)
+  const isInList = said.words.slice(span.from - 1, to).some(({ text }, at) => at < 6 && /^n?or$/.test(text))
+  const opens = said.words.findLastIndex(
+    ({ text }, at) => at >= from && at < span.from && /^(no|without|neither)$/.test(text),
+  )
+  const isUnbroken =
+    opens >= 0 && said.words.slice(opens + 1, span.from).every(({ text }) => text === 'or' || !COMMON_WORDS.has(text))
+  return isInList && isUnbroken && !said.words[opens + 1]?.after ? ['without'] : []
+}
+
+/** "Not on Friday", "instead of tea", "I never opened it", "Tuesday doesn't work". */
 export function isNegated(said: Utterance, span: Span): boolean {
   const before = clauseBefore(said, span)
   if (before[0] === 'from' && isInChange(before)) return true
-  const clause = before.slice(0, 6).reverse().join(' ').replace(NOT_NEGATION, '')
-  // In "no make it Friday", the no answers the last question.
-  const words = clause.replace(/^no (?=(wait|sorry|i|i'm|it|it's|make|the|my|we)\b)/, '').split(' ')
-  return words.some((word) => NEGATION.test(word)) || /\b(instead of|rather than)( \S+)?$/.test(clause)
+  if (REJECTION.test(wordsBefore(said, span).slice(0, 4).reverse().join(' '))) return true
+  if (
+    NEGATED_AFTER.test(
+      wordsAfter(said, span)
+        .slice(0, 4)
+        .join(' ')
+        .replace(/^(and|but|so|or|if|i|we|it) .*/, ''),
+    )
+  )
+    return true
+  const clause = before.slice(0, 6).reverse().join(' ').replace(NOT_NEGATION, '').replace('no one', 'nobody')
+  // In "no make it Friday" and "no 15", the no answers the last question.
+  const answers = /^no (wait|sorry|i|i'm|it|it's|make|the|my|we|at|on|\S*\d\S*|\w+day|tomorrow)\b/.test(
+    `${clause} ${said.words[span.from]?.text}`,
+  )
+  return [...clause.split(' ').slice(answers ? 1 : 0), ...beforeList(said, span)].some((word) => NEGATION.test(word))
 }
 
-export const isRemoved = (said: Utterance, span: Span): boolean =>
-  clauseBefore(said, span).some((word, at) => at < 4 && REMOVAL.test(word))
+/** "Remove the nuts", but not "don't forget the nuts". */
+export function isRemoved(said: Utterance, span: Span): boolean {
+  const clause = clauseBefore(said, span)
+  const at = clause.slice(0, 4).findIndex((word) => REMOVAL.test(word))
+  return at >= 0 && !/^(not|never|dont)$|n't$/.test(clause[at + 1] ?? '')
+}
 
 export const isCorrection = ({ words }: Utterance): boolean => CORRECTION.test(plainTextOf(words))
 

@@ -16,14 +16,40 @@ than thank thanks that that's the their them then there there's these they they'
 try trying um under until up us use very via wait want wanted wants was wasn't we we'd we'll we're well were what what's
 when where whether which while who why will wish with without won't works would wouldn't yeah yep yes you you're your`)
 
-export const NEGATION = /^(no|not|never|without|non|neither|nor|none|nothing|cannot|dont|except)$|n't$/
+export const NEGATION = /^(no|not|never|without|non|neither|nor|none|nothing|nobody|cannot|dont|except)$|n't$/
+
+/** "Tuesday doesn't work", "parking is not needed". */
+export const NEGATED_AFTER =
+  /^(\S+ )?((is|are|does|will) not|(is|are|does|wo)n't|not (needed|required|necessary)|is no good|no$)/
+
+/** These turn down what follows, though they hold no negation. */
+export const REJECTION = /\b(instead of|rather than|(any|every)\w* but|allergic to|hate)( \S+)?$/
+
+/** Undecided, whatever else is said. */
+export const HEDGE = /\b(might|maybe|perhaps|possibly|let me|no idea|unfortunately|what (does|do|is))\b/
+
+/** All that may stand beside a yes that submits a form. */
+export const AGREEABLE_WORDS =
+  setOf(`all and are bye cheers details everything good goodbye i is it it's just looks lovely much
+now oh please so that that's thank thanks the then these they this those very well you`)
+
+/** What people say before the value that they were asked for. */
+export const LEAD_IN = /^(oh|ok|okay|sure|well|um|it's|its|it|that's|is|my|our|i'm|i|am|live|at|number)$/
+
+/** A whole message that gives nothing, though some of its words are not common ones. */
+export const SMALL_TALK =
+  /^((ok|okay|oh|just|please|wait|hi|hello|hey|thanks|thank you|cheers|mate|there|good (morning|afternoon|evening|day)|(hang|hold) on|(one|a) (sec|second|moment|minute)|(how are you( doing)?|have a (nice|good|great) day)( today)?)( |$))+$/
+
+/** Asks for something, as opposed to mentioning it in passing. */
+export const REQUEST =
+  /\b(want|need|like|prefer|please|can|could|let's|i'll|we'll|will|book|use|make|be|better|going|leaving)\b/
 
 /** Negative in form alone. */
 export const NOT_NEGATION =
   /\b(do not|don'?t|would not|wouldn't|won't) mind\b|\b(no|not a) (problem|worries)\b|\bwhy not\b/g
 
 export const NO_PREFERENCE =
-  /\b(don'?t|do not) (care|know)\b|\b(doesn'?t|does not) matter\b|\bnot sure\b|\bno preference\b|\brather not (say|give|tell)\b|\b(will not|won't) (say|give|tell)\b|\bnone of your\b|\bwhether or not\b/
+  /\b(don'?t|do not) (care|know)\b|\b(doesn'?t|does not) matter\b|\bnot sure\b|\bno idea\b|\bno preference\b|\brather not (say|give|tell)\b|\b(will not|won't) (say|give|tell)\b|\bnone of your\b|\bwhether or not\b/
 
 export const CORRECTION =
   /\b(actually|instead|sorry|change|changed|correction|meant?|rather|wait|make (it|that)|(what|how) about|try|so|switch|move|no|not|wrong|but)\b/
@@ -31,7 +57,8 @@ export const CORRECTION =
 export const REMOVAL = /^(remove|delete|clear|forget|erase|scratch)$/
 
 /** A question for information, as opposed to a polite request such as "can you book it?". */
-export const QUESTION = /^(what(?! about)|when|where|which|who|why|how(?! about)|do|does|did|is|are|have you)\b/
+export const QUESTION =
+  /^(what(?! about)|(when|where)(?! (i|we|it|you|the|my)\b)|which|who|why|how(?! about)|do|does|did|is|are|have you)\b/
 
 /** What a model says when it believes that it has acted. */
 export const CLAIM =
@@ -52,7 +79,7 @@ export const START =
 export const END =
   /^(to|destination|arriv\w+|end(s|ing)?|drop\w*|return\w*|back|till?|until|through|deliver\w*|checkout|recipient)$/
 
-export const PAST = /\b(was|were|happened|did|had|began|started|bought|since)\b/
+export const PAST = /\b(happened|occurred|began|started|bought|ordered|arrived)\b/
 
 /** Which of several offered values is meant. -1 is the last. */
 export const POSITIONS: [RegExp, number][] = [

@@ -35,7 +35,8 @@ function isDate(said: Utterance, span: Span, text: string, readers: Readers): bo
     /^(this|tonight)/i.test(text) &&
     /(morning|afternoon|evening|night)$/i.test(text) &&
     /\d|clock/.test(wordsBefore(said, span)[0] ?? '')
-  if (isHourOfToday) return false
+  if (isHourOfToday || /^(road|rd|street|st|lane|avenue|ave|drive|close|way)$/.test(wordsAfter(said, span)[0] ?? ''))
+    return false
   if (isOrdinal && goesOn(said, span)) return false
   return isValue(readers.date(text)) || DAY_AND_MONTH.test(text)
 }
@@ -60,6 +61,43 @@ function isPronoun(said: Utterance, span: Span): boolean {
     /^(has|is|was)$/.test(after ?? '') ||
     !(goesOn(said, span) || /^(|for|just|only|is|be|it|to|so)$/.test(before))
   )
+}
+
+/** The words on either side that change what a mention means: "after Tuesday", "Monday in April", "add $10". */
+const MODIFIERS: Partial<Record<Mention['kind'], [before: RegExp, after: RegExp]>> = {
+  date: [
+    /\b(after|before|every|first|second|third|(weeks?|month) (on|from|after)|(next|last) month)$/,
+    RegExp(`^(after next|(in|of) ${MONTH}|(next|last) month|week)\\b`),
+  ],
+  number: [
+    /\b(add|another|minus|plus|half|quarter|point|since)( an?| of an?)?$/,
+    /^(off|less|extra|and a (half|quarter)|point)\b/,
+  ],
+}
+
+/**
+ * A part of a value is a wrong value. So a mention takes in the words that change its meaning, and a number the one
+ * right after it ("one fifty"), for the form to read whole or to refuse with the reason.
+ */
+function joinFragments(said: Utterance, mentions: Mention[]): Mention[] {
+  const joined: Mention[] = []
+  for (const mention of mentions) {
+    const [before, after] = MODIFIERS[mention.kind] ?? []
+    const count = (found: RegExpExecArray | null | undefined): number => found?.[0].split(' ').length ?? 0
+    const from = mention.from - count(before?.exec(wordsBefore(said, mention).slice(0, 4).reverse().join(' ')))
+    const to = mention.to + count(after?.exec(wordsAfter(said, mention).slice(0, 4).join(' ')))
+    const last = joined.at(-1)
+    const continues =
+      last?.kind === 'number' &&
+      mention.kind === 'number' &&
+      last.to >= from &&
+      !said.words[from]?.after &&
+      !goesOn(said, mention)
+    const span = { from: continues ? last.from : Math.max(from, last?.to ?? 0), to }
+    if (continues) joined.pop()
+    if (span.from < span.to) joined.push({ kind: mention.kind, ...span, text: textOf(said, span) })
+  }
+  return joined
 }
 
 /** Every mention in a message, the longest first, so that the 4 of "4 March" is no number. */
@@ -92,5 +130,8 @@ export function findMentions(said: Utterance, readers: Readers, hasDateTime: boo
         break
       }
     }
-  return mentions.sort((a, b) => a.from - b.from)
+  return joinFragments(
+    said,
+    mentions.sort((a, b) => a.from - b.from),
+  )
 }

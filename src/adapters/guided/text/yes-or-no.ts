@@ -1,33 +1,38 @@
 import type { GuidedPhrases } from '../phrases.ts'
-import { COMMON_WORDS, CORRECTION, NEGATION, NO_PREFERENCE, NOT_NEGATION } from './english.ts'
-import { plainTextOf, stemOf, toUtterance, type Utterance } from './words.ts'
+import { hasQuestion } from './cues.ts'
+import { AGREEABLE_WORDS, HEDGE, NEGATION, NO_PREFERENCE, NOT_NEGATION } from './english.ts'
+import { plainTextOf, stemOf, toUtterance, type Utterance, type Word } from './words.ts'
 
 type Answers = Pick<GuidedPhrases, 'yesWords' | 'noWords'>
 
 const padded = (text: string): string => ` ${plainTextOf(toUtterance(text).words)} `
 
-const withoutFalseNegations = (said: Utterance): string => ` ${plainTextOf(said.words).replace(NOT_NEGATION, 'okay')} `
+const withoutFalseNegations = (words: Word[]): string => ` ${plainTextOf(words).replace(NOT_NEGATION, 'okay')} `
 
-/** What the first clause of a message answers to a question of yes or no, if anything. */
-export function yesOrNo({ text, words }: Utterance, { yesWords, noWords }: Answers): boolean | undefined {
-  const ends = words.findIndex(({ after }, at) => at > 0 && after)
-  const opening = withoutFalseNegations({ text, words: words.slice(0, ends < 0 ? 6 : Math.min(ends, 6)) })
-  if (NO_PREFERENCE.test(opening)) return
-  if (noWords.some((no) => opening.startsWith(padded(no)))) return false
-  if (!yesWords.some((yes) => opening.includes(padded(yes)))) return
-  return !opening.split(' ').some((word) => NEGATION.test(word))
+const hasNegation = (text: string): boolean => text.split(' ').some((word) => NEGATION.test(word))
+
+/** What a message answers to a question of yes or no, if it begins with an answer and does not take it back. */
+export function yesOrNo(said: Utterance, { yesWords, noWords }: Answers): boolean | undefined {
+  const whole = withoutFalseNegations(said.words)
+  if (NO_PREFERENCE.test(whole) || HEDGE.test(whole)) return
+  const opening = whole.replace(/^( (oh|well|um|that|that's|it|it's|is|i|i'm|am|all|totally))+(?= )/, '')
+  const startsWith = (text: string, words: string[]): boolean => words.some((word) => text.startsWith(padded(word)))
+  if (startsWith(whole, noWords) || (opening.startsWith(' not ') && startsWith(opening.slice(' not'.length), yesWords)))
+    return false
+  if (!startsWith(whole, yesWords) && !startsWith(opening, yesWords)) return
+  // "Yes, and no onions" is a yes, but "right, unfortunately I can't" is none.
+  const isFirm = startsWith(whole, yesWords.slice(0, 1)) || /^ (yeah|yep|yup) /.test(whole)
+  return isFirm || !hasNegation(whole) ? true : undefined
 }
 
 /**
- * Whether a message agrees and says nothing else. Finishing cannot be undone, so "yes, but…" and anything with words
- * that are not understood is no agreement. `known` are the stems of words that say nothing new.
+ * Whether a message agrees and says nothing else. Finishing cannot be undone, so a single word that is neither polite
+ * nor one of the job's (`topic`, as stems) makes it no agreement.
  */
-export function isPlainAgreement(said: Utterance, { yesWords }: Answers, known: ReadonlySet<string>): boolean {
-  const whole = withoutFalseNegations(said)
+export function isPlainAgreement(said: Utterance, { yesWords }: Answers, topic: ReadonlySet<string>): boolean {
+  const whole = withoutFalseNegations(said.words).replace(/ (no changes?|nothing to change)(?= )/, '')
   const longestFirst = yesWords.map(padded).sort((a, b) => b.length - a.length)
   const rest = longestFirst.reduce((text, yes) => text.replaceAll(yes, ' '), whole)
-  const isHarmless = (word: string): boolean =>
-    !word || (!NEGATION.test(word) && (COMMON_WORDS.has(word) || known.has(stemOf(word))))
-  const hasDoubt = CORRECTION.test(rest) || /\b(if|maybe|perhaps|before|after|until|check|let me)\b/.test(rest)
-  return rest !== whole && !said.text.includes('?') && !hasDoubt && rest.split(' ').every(isHarmless)
+  const isHarmless = (word: string): boolean => !word || AGREEABLE_WORDS.has(word) || topic.has(stemOf(word))
+  return rest !== whole && !said.text.includes('?') && !hasQuestion(said) && rest.split(' ').every(isHarmless)
 }

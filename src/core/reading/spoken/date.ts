@@ -1,6 +1,6 @@
 import type { ParsedComponents } from 'chrono-node'
 import { twoDigits } from '../plain.ts'
-import type { Reading } from '../reading.ts'
+import type { DateOptions, Reading } from '../reading.ts'
 import type { Language } from './languages.ts'
 import { withFigures } from './number.ts'
 import { parseWhole, toPhrase } from './phrase.ts'
@@ -31,10 +31,10 @@ function realDay(year: number, month: number, date: number): Date | undefined {
   return day.getDate() === date ? day : undefined
 }
 
-/** The first of the days from today on, or with `isPast` the last one before today. */
+/** The first of the days from today on, or with `isPast` the last one up to today. */
 function nearest(days: (Date | undefined)[], now: Date, isPast: boolean): Date | undefined {
   const real = days.filter((day) => !!day)
-  return isPast ? real.findLast((day) => daysUntil(day, now) < 0) : real.find((day) => daysUntil(day, now) >= 0)
+  return isPast ? real.findLast((day) => daysUntil(day, now) <= 0) : real.find((day) => daysUntil(day, now) >= 0)
 }
 
 /** "The 9th" and "the 3rd of next month", which chrono does not read. */
@@ -48,10 +48,10 @@ function readDayOfMonth(phrase: string, english: Language, now: Date, isPast: bo
   return weekday && parseWhole(weekday, english, now)?.get('weekday') !== day?.getDay() ? NOT_A_DATE : found(day)
 }
 
-function readWeekday(phrase: string, parts: ParsedComponents, now: Date): Reading<string> {
+function readWeekday(phrase: string, parts: ParsedComponents, now: Date, isPast: boolean): Reading<string> {
   const ahead = ((parts.get('weekday') as number) - now.getDay() + 7) % 7
   const isBare = !/ /.test(phrase.replace(/^\p{L}{1,2} /u, '')) && !/[上下先来]/.test(phrase)
-  if (isBare) return ahead ? found(shifted(now, ahead)) : { problem: 'ambiguous-weekday' }
+  if (isBare) return ahead ? found(shifted(now, isPast ? ahead - 7 : ahead)) : { problem: 'ambiguous-weekday' }
   // Said on a Monday, "next Friday" is in four days to some people and in eleven to others.
   const isDisputed = /^next \p{L}+$/u.test(phrase) && ahead > 1 && daysUntil(parts.date(), now) > ahead
   return isDisputed ? { problem: 'ambiguous-weekday' } : found(parts.date())
@@ -60,11 +60,17 @@ function readWeekday(phrase: string, parts: ParsedComponents, now: Date): Readin
 function readWithoutYear(parts: ParsedComponents, now: Date, isPast: boolean): Reading<string> {
   const [month, date] = [(parts.get('month') as number) - 1, parts.get('day') as number]
   const days = [-1, 0, 1].map((years) => realDay(now.getFullYear() + years, month, date))
-  if (parts.isCertain('weekday')) return found(days.find((day) => day?.getDay() === parts.get('weekday')))
-  const last = nearest(days, now, true)
+  if (parts.isCertain('weekday')) {
+    const recent = days.filter((day) => day && daysUntil(day, now) >= -RECENT_DAYS && daysUntil(day, now) <= 0)
+    return found([nearest(days, now, isPast), ...recent].find((day) => day?.getDay() === parts.get('weekday')))
+  }
+  const last = nearest(days, shifted(now, -1), true)
   if (!isPast && last && daysUntil(last, now) >= -RECENT_DAYS) return { problem: 'ambiguous-year' }
   return found(nearest(days, now, isPast))
 }
+
+const weeksLater = (day: Reading<string>, weeks: number): Reading<string> =>
+  'value' in day ? found(shifted(new Date(`${day.value}T12:00`), weeks * 7)) : day
 
 /** chrono gives a day for "next week" and "this weekend", though they name none. */
 function isVague(phrase: string, { tag }: Language): boolean {
@@ -74,26 +80,30 @@ function isVague(phrase: string, { tag }: Language): boolean {
 }
 
 /** Reads "tomorrow", "next Tuesday", "the 9th" and "4 March". What could be past or to come is taken as to come. */
-export function readSpokenDate(text: string, language: Language, now: Date, needsYear?: boolean): Reading<string> {
+export function readSpokenDate(text: string, language: Language, options: DateOptions = {}): Reading<string> {
+  const { needsYear, today: now = new Date() } = options
   const said = toPhrase(text)
     .replace(/^(on|later) /, '')
     .replace(/^((this|the) )?coming /, 'this ')
     .replace(/(?<=^\p{L}+) the (?=\d\d?\p{L}{2}\b)/u, ' ')
   // Figures alone are the written reader's, which knows when day and month could be either way round.
   if (!/\p{L}/u.test(said) || /\d[/-]\d/.test(said)) return NOT_A_DATE
-  const isPast = /^last .*\d/.test(said)
-  const phrase = isPast ? said.slice('last '.length) : said
+  const saysLast = /^last .*\d/.test(said)
+  const phrase = saysLast ? said.slice('last '.length) : said
+  const isPast = saysLast || !!options.isPast
 
   if (language.tag === 'en' && !needsYear) {
+    const [, count, day] = /^(a|\d) weeks? (?:on|from) (\p{L}+day|tomorrow)$/u.exec(withFigures(phrase, language)) ?? []
+    if (day) return weeksLater(readSpokenDate(day, language, options), Number(count) || 1)
     if (/^this (morning|afternoon|evening)$/.test(phrase)) return found(now)
     const beyond = TWO_DAYS_AWAY.get(phrase.replace(/^the /, ''))
     const reading = beyond ? found(shifted(now, beyond)) : readDayOfMonth(phrase, language, now, isPast)
     if (reading) return reading
   }
   const parts = parseWhole(phrase, language, now) ?? parseWhole(withFigures(phrase, language), language, now)
-  if (!parts || parts.isCertain('hour') || /week(end|day)/.test(phrase)) return NOT_A_DATE
+  if (!parts || parts.isCertain('hour') || /week(end|day)|\b(few|several|couple)\b/.test(phrase)) return NOT_A_DATE
   if (!parts.isCertain('day'))
-    return parts.isCertain('weekday') && !needsYear ? readWeekday(phrase, parts, now) : NOT_A_DATE
+    return parts.isCertain('weekday') && !needsYear ? readWeekday(phrase, parts, now, isPast) : NOT_A_DATE
   if (!parts.isCertain('year')) return needsYear ? { problem: 'ambiguous-year' } : readWithoutYear(parts, now, isPast)
 
   const hasShortYear = /\d\D+\d/.test(phrase) && !/\d{4}/.test(phrase)

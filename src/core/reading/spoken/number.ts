@@ -6,7 +6,7 @@ const CURRENCY_NAMES = 'DOLLARS?|BUCKS?|EUROS?|POUNDS?|QUID|FRANCS?|YEN|RUPEES?|
 const CURRENCY = `[A-Z]{0,2}\\p{Sc}|\\b(?:${CURRENCY_NAMES}|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR)\\b`
 const AMOUNT = RegExp(`^(-?)(?:${CURRENCY}) ?(.+)$|^(.+?) ?(?:${CURRENCY})$`, 'u')
 
-const SCALES: Record<string, number> = { K: 1e3, THOUSAND: 1e3, MILLION: 1e6, BILLION: 1e9 }
+const SCALES: Record<string, number> = { K: 1e3, GRAND: 1e3, THOUSAND: 1e3, MILLION: 1e6, BILLION: 1e9 }
 
 /** "A hundred and ten" or "twelve hundred": what can stand before "thousand". */
 function readHundreds(words: string, { numbers }: Language): number | undefined {
@@ -30,8 +30,16 @@ function readEnglishWords(words: string, english: Language): number | undefined 
 function readWords(text: string, language: Language): number | undefined {
   const words = numberName(text)
   if (language.tag !== 'en') return language.numbers.get(words)
+  const [, whole, unit] = /^(?:(.+) AND A HALF|HALF A)(?: (DOZEN|THOUSAND|[MB]ILLION))?$/.exec(words) ?? []
+  if (whole || unit) {
+    const count = whole ? (language.numbers.get(whole) ?? (/^\d+$/.test(whole) ? +whole : undefined)) : 0
+    return count === undefined ? undefined : (count + 0.5) * (unit === 'DOZEN' ? 12 : (SCALES[unit ?? ''] ?? 1))
+  }
   if (/^(A|ONE) DOZEN$/.test(words)) return 12
-  return readEnglishWords(words.replace(/^A (?=HUNDRED|THOUSAND|[MB]ILLION)/, 'ONE '), language)
+  return readEnglishWords(
+    words.replace(/GRAND$/, 'THOUSAND').replace(/^A (?=HUNDRED|THOUSAND|[MB]ILLION)/, 'ONE '),
+    language,
+  )
 }
 
 /** Reads "three", "a hundred and ten", "$110", "40 euros" and "1.5k". The currency is not kept. */
@@ -39,7 +47,7 @@ export function readSpokenNumber(text: string, written: Readers, languages: Lang
   const typed = plain(text)
   const [, sign = '', after, before] = AMOUNT.exec(typed) ?? []
   const amount = sign + (after ?? before ?? typed)
-  const [, figures = amount, scale = ''] = /^(.*\d) ?(K|THOUSAND|[MB]ILLION)$/.exec(amount) ?? []
+  const [, figures = amount, scale = ''] = /^(.*\d) ?(K|GRAND|THOUSAND|[MB]ILLION)$/.exec(amount) ?? []
   const reading = written.number(figures)
   // Rounding removes the float error of 1.1 × 1,000.
   if ('value' in reading)

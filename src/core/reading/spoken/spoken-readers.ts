@@ -33,8 +33,7 @@ export async function createSpokenReaders(written: Readers, locale: string | und
 
   const readers: Readers = {
     number: (text) => readSpokenNumber(text, written, languages),
-    date: (text, { needsYear, today = new Date() } = {}) =>
-      orSpoken(written.date(text), (language) => readSpokenDate(text, language, today, needsYear)),
+    date: (text, options) => orSpoken(written.date(text), (language) => readSpokenDate(text, language, options)),
     time: (text) =>
       orSpoken(written.time(text.replace(/^\s*(at|around|about) /i, '')), (language) =>
         readSpokenTime(text, language, new Date()),

@@ -30,7 +30,9 @@ function readEnglish(phrase: string): Reading<string> {
   const [, offset, direction, hours = '', minutes] = CLOCK.exec(rest) ?? []
   const named = { noon: 12, midnight: 24 }[hours]
   const shift = !offset ? 0 : offset === 'half' ? 30 : offset.endsWith('quarter') ? 15 : +offset
-  // "9 to 11" is a span of hours, whereas minutes before an hour are said in fives.
+  // "9 to 11" is a span of hours, since minutes before an hour are said in fives. "10 to 11" may be either.
+  if (direction === 'to' && shift < +hours && +hours < 13 && shift < 13 && !rest.includes('minutes'))
+    return { problem: 'not-a-time' }
   const isClock = hours && (named || +hours < 24) && shift < 60 && shift % 5 === 0 && !(offset && minutes)
   if (!isClock || +(minutes ?? 0) > 59 || (minutes?.length === 1 && !/ oh? /.test(rest)))
     return { problem: 'not-a-time' }
@@ -38,7 +40,15 @@ function readEnglish(phrase: string): Reading<string> {
   const isBefore = direction === 'to' || direction === 'before'
   // The part of the day is that of the moment: "quarter to 12 in the morning" is 11:45.
   const shown = isBefore ? (named ?? (+hours || 24)) - 1 : (named ?? +hours)
-  const hour = part && !named ? toTwentyFourHours(shown || 12, part) : shown
+  // "12 pm" names the hour itself, so "quarter to 12 pm" is before noon.
+  const isToTwelve = isBefore && hours === '12' && /^[ap]\W*m/.test(part ?? '')
+  const hour = isToTwelve
+    ? part?.startsWith('p')
+      ? 11
+      : 23
+    : part && !named
+      ? toTwentyFourHours(shown || 12, part)
+      : shown
   if (hour === undefined) return { problem: 'not-a-time' }
   return clock(hour * 60 + +(minutes ?? 0) + (isBefore ? 60 - shift : shift))
 }

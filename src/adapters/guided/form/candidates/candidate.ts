@@ -103,6 +103,12 @@ export function weigh(situation: Situation, own: FieldCues, candidate: Candidate
     (asked.includes(field) ? EVIDENCE.asked : 0) +
     (isFirstEmpty ? EVIDENCE.firstEmpty : 0) +
     (isFilled && candidate.evidence < CERTAIN ? EVIDENCE.filled : 0)
+  // "Allergic to nuts" turns a dish down, but is just what a list of allergies wants.
+  const isAllergy = isAmong('allergy', own.keywords) && wordsBefore(said, candidate).includes('allergic')
   const canBeDenied = field.kind !== 'boolean' && field.kind !== 'long-text'
-  return { ...candidate, evidence, isDenied: canBeDenied && (isNegated(said, candidate) || isRemoved(said, candidate)) }
+  return {
+    ...candidate,
+    evidence,
+    isDenied: canBeDenied && ((isNegated(said, candidate) && !isAllergy) || isRemoved(said, candidate)),
+  }
 }

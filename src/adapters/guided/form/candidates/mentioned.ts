@@ -8,6 +8,8 @@ type Support = Pick<Candidate, 'evidence' | 'needsPointing'>
 
 const UNCLEAR: Support = { evidence: 0, needsPointing: true }
 
+const SPAN_OF_TIME = /^(minute|hour|day|week|month|year)s?$/
+
 const AMOUNT_OF_MONEY = /\p{Sc}|\d ?\p{L}{3}$|(dollar|buck|euro|pound)s?$/iu
 
 /** What a number's unit says of a field. Nothing where it counts something else. */
@@ -26,6 +28,8 @@ function supportOfUnit({ said, cues }: Situation, own: FieldCues, mention: Menti
     if (counted.length) return counted.includes(own) ? { evidence: EVIDENCE.keyword } : undefined
     if (PEOPLE.test(noun)) return own.counts ? undefined : UNCLEAR
   }
+  // Six months are not six years.
+  if (SPAN_OF_TIME.test(nouns[0] as string) && own.keywords.some((word) => SPAN_OF_TIME.test(word))) return
   // "One" before some other noun is mostly an article, or part of the job's name.
   return /^one$/i.test(mention.text) ? undefined : UNCLEAR
 }

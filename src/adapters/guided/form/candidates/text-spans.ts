@@ -43,7 +43,11 @@ function areOneName(first: MarkedWord | undefined, second: MarkedWord | undefine
 
 /** "The" and "Will" may begin a name at the start of a sentence, where their capital shows nothing. */
 const mayBeginName = (word: MarkedWord, next: MarkedWord | undefined): boolean =>
-  /^(the|will|may|a)$/.test(word.text) && word.hasCapital && !!next?.isProper && !next.after
+  !!next &&
+  !next.after &&
+  (word.hasCapital
+    ? /^(the|will|may|a)$/.test(word.text) && next.isProper
+    : /^(will|may)$/.test(word.text) && word.after === 'stop' && !next.saysNothing)
 
 /** The words from "call it" up to the next punctuation, or the next value. */
 function givenNameAt(said: Utterance, words: MarkedWord[], from: number): TextSpan | [] {

@@ -1,5 +1,5 @@
 import { ARTICLE, COMMON_WORDS } from '../../text/english.ts'
-import { type Span, sentenceOf, textOf, type Utterance, wordsAfter, wordsBefore } from '../../text/words.ts'
+import { overlaps, type Span, sentenceOf, textOf, type Utterance, wordsAfter, wordsBefore } from '../../text/words.ts'
 import type { FieldCues } from '../field-cues.ts'
 import { type Candidate, EVIDENCE, type Situation } from './candidate.ts'
 import type { TextSpan } from './text-spans.ts'
@@ -8,14 +8,18 @@ import type { TextSpan } from './text-spans.ts'
 const INTRODUCING: Record<string, RegExp> = { place: /^(in|near|around)$/, name: /^(under|for|at|am|i'm|is|it's)$/ }
 
 /** Whether a span has the shape that a field's name calls for. */
-function fits(said: Utterance, span: TextSpan, { shape }: FieldCues): boolean {
+function fits({ said, mentions }: Situation, span: TextSpan, { shape }: FieldCues): boolean {
   const { text, isName, isPart } = span
   const digits = text.replace(/\D/g, '').length
   if (isPart && !(shape === 'name-part' && span.to - span.from === 1) && (shape || isName)) return false
-  if (shape === 'phone') return digits > 5 && !/\p{L}{2}/u.test(text)
+  const mention = mentions.find((other) => other.kind !== 'number' && overlaps(other, span))
+  if (shape === 'email' || mention?.kind === 'email') return shape === 'email' && mention?.text === text
+  if (shape && mention && !(mention.kind === 'url' && shape === 'name')) return false
   if (shape === 'code') return digits > 0 && isName && !/ \p{Ll}/u.test(text)
   if (!shape) return true
   const [before = ''] = wordsBefore(said, span)
+  // Whoever is greeted or thanked is not the one who writes.
+  if (/^(hi|hello|hey|thanks|dear)$/.test(before)) return false
   if (shape !== 'place') return /\p{L}/u.test(text) && (isName || !ARTICLE.test(before) || before === 'my')
   // "Leeds to York" is two places, though "The Old Mill at Ashby" may be one.
   const isTwo = / (to|from|and|or|on|for) /.test(text) || /^\S+ (at|in) /.test(text)
@@ -39,15 +43,25 @@ function withoutPossessive(said: Utterance, span: TextSpan): string {
   return ownsSomething ? span.text.replace(/['’]s$/, '') : span.text
 }
 
-export function textCandidates({ said, cues }: Situation, own: FieldCues, spans: TextSpan[]): Candidate[] {
+export function textCandidates(situation: Situation, own: FieldCues, spans: TextSpan[]): Candidate[] {
+  const { said, cues } = situation
   const { field, shape, direction } = own
   const isOnlyText = cues.filter((other) => other.field.kind === 'text').length === 1
-  const fitting = spans.filter((span) => (span.isGivenName ? shape === 'name' && isOnlyText : fits(said, span, own)))
+  const fitting = spans.filter((span) =>
+    span.isGivenName ? shape === 'name' && isOnlyText : fits(situation, span, own),
+  )
   return fitting.map((span): Candidate => {
     const { from, to, text, isName, isGivenName } = span
     const isIntroduced = isName && !!shape && !!INTRODUCING[shape]?.test(wordsBefore(said, span)[0] ?? '')
-    const isSure = isName || isGivenName || (shape === 'place' && !!direction && isInJourney(said, span))
-    const evidence = isGivenName ? EVIDENCE.keyword * 2 : isIntroduced ? EVIDENCE.likely : 0
+    const isSure =
+      isName || shape === 'email' || isGivenName || (shape === 'place' && !!direction && isInJourney(said, span))
+    const evidence = isGivenName
+      ? EVIDENCE.keyword * 2
+      : shape === 'email'
+        ? EVIDENCE.keyword
+        : isIntroduced
+          ? EVIDENCE.likely
+          : 0
     return { from, to, text, field, value: withoutPossessive(said, span), evidence, needsPointing: !isSure }
   })
 }
