@@ -98,7 +98,7 @@ describe('tools beside a form', () => {
     })
     await say('Two boxes', { tool: 'latestInvoice' })
     expect(latestInvoice.run).not.toHaveBeenCalled()
-    await say('Use my latest', { tool: 'latestInvoice' })
+    await say('Use my latest')
     expect(state()).toEqual({ boxes: 2, invoiceNumber: '00731' })
   })
 })

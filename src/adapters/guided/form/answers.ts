@@ -67,6 +67,12 @@ async function* guessChoice({ model }: FormContext, field: ModelField, text: str
 
 const asValueOf = (field: ModelField, value: unknown): unknown => (field.isList ? [...itemsOf(field), value] : value)
 
+/** A name or a place is shorter than a subject line. */
+function isShortFor(own: FieldCues, said: Utterance): boolean {
+  const { from, to } = answerIn(said, own)
+  return to - from <= (own.shape && !/\d/.test(said.text) ? 4 : MAX_WORDS_TO_GUESS_FROM)
+}
+
 /** Not a greeting, a request, or a yes or no by itself. */
 function isBareAnswer({ phrases }: FormContext, said: Utterance): boolean {
   const text = plainTextOf(said.words)
@@ -117,7 +123,7 @@ export async function* addAnswers(
     if (declines || asks) continue
     const value = impliedValue(context, said, own)
     if (value !== undefined) update.values[path] = asValueOf(field, value)
-    else if (kind === 'text' && isShort && isEmpty(update) && isBareAnswer(context, said))
+    else if (kind === 'text' && isShortFor(own, said) && isEmpty(update) && isBareAnswer(context, said))
       // Any text can be given this way, whatever code and the model make of it.
       suggest(update, field, asValueOf(field, textOf(said, answerIn(said, own))))
     else if (options && options.length <= MAX_CHOICES_TO_GUESS && isShort && others.length && !needed.length) {

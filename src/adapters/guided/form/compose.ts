@@ -58,6 +58,7 @@ export async function* answer({ model, form, turn }: FormContext, results: CallW
     { system, messages: [{ role: 'user', text: turn.said || '…' }] },
     MAX_ANSWER_CHARS,
   )
+  if (/\bAI\b|language model/.test(text)) return ''
   const figures = new Set(`${facts} ${turn.said}`.match(/\d+/g))
   const isSafe = (sentence: string): boolean =>
     /[.!。]$/.test(sentence) &&

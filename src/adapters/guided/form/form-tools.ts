@@ -1,8 +1,10 @@
 import type { ModelRequest, ModelTool } from '../../../core/model/adapter.ts'
+import type { ModelField } from '../../../core/model/model-form.ts'
 import { isRecord, isSame, type PlainRecord } from '../../../core/plain-data.ts'
 import type { Step } from '../model.ts'
 import { isNegated } from '../text/cues.ts'
-import { isAlike, keywordsIn, stemOf, toUtterance } from '../text/words.ts'
+import { LOOKING_UP } from '../text/english.ts'
+import { isAlike, keywordsIn, stemOf, toUtterance, wordsIn } from '../text/words.ts'
 import { writeArguments } from '../tools/arguments.ts'
 import { chooseTool } from '../tools/choose.ts'
 import type { Move } from '../turn.ts'
@@ -32,12 +34,22 @@ function isMentioned({ turn, topic }: FormContext, tool: ModelTool): boolean {
   return count(`${tool.name} ${choices.join(' ')}`) > 0 || count(tool.description) > 1
 }
 
-/** Whether a harmless tool is named after a field that is about to be asked for, as `availableTimes` is after time. */
-const informsNext = (context: FormContext, { name, readOnly }: ModelTool): boolean =>
-  !!readOnly &&
-  nextFields(context).some(({ title }) =>
-    keywordsIn(title).some((word) => keywordsIn(name).some((own) => isAlike(own, word))),
-  )
+const isNamedAfter = ({ name }: ModelTool, fields: ModelField[]): boolean =>
+  fields.some(({ title }) => keywordsIn(title).some((word) => keywordsIn(name).some((own) => isAlike(own, word))))
+
+/**
+ * Whether a tool that only looks something up would help with a field, as `availableTimes` does with the time. It runs
+ * when the person speaks of it, or if it is `readOnly`, when its field is next and it has not yet run for these values.
+ */
+function isHelpful(context: FormContext, tool: ModelTool, known: PlainRecord): boolean {
+  const { form, turn } = context
+  if (!requiredOf(tool).every((key) => key in known)) return false
+  const isLookUp = tool.readOnly || LOOKING_UP.test(wordsIn(tool.name)[0] ?? '')
+  const missing = form.fields.filter(({ isMissing }) => isMissing)
+  if (isLookUp && isMentioned(context, tool) && isNamedAfter(tool, missing)) return true
+  const hasRun = turn.earlierCalls.some(({ name, input }) => name === tool.name && isSame(input, known))
+  return !!tool.readOnly && !hasRun && isNamedAfter(tool, nextFields(context))
+}
 
 /** The call that the turn needs now, if any. Each tool is called once a turn at most. */
 export async function* callFor(
@@ -50,13 +62,7 @@ export async function* callFor(
     const known = argumentsFromForm(context, tool)
     return known && !turn.calls.some(({ name }) => name === tool.name) ? { tool, known } : []
   })
-  const helpful = ready.find(
-    ({ tool, known }) =>
-      informsNext(context, tool) &&
-      requiredOf(tool).every((key) => key in known) &&
-      (isMentioned(context, tool) ||
-        !turn.earlierCalls.some(({ name, input }) => name === tool.name && isSame(input, known))),
-  )
+  const helpful = ready.find(({ tool, known }) => isHelpful(context, tool, known))
   if (helpful) return { call: helpful.tool.name, input: helpful.known }
 
   const mentioned = ready.filter(({ tool }) => isMentioned(context, tool))

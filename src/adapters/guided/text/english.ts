@@ -90,3 +90,6 @@ export const POSITIONS: [RegExp, number][] = [
 ]
 
 export const FAREWELL = /\b(bye|goodbye|that('s| is| will be) all|nothing (more|else))\b/i
+
+/** How the name of a tool that only reads begins. */
+export const LOOKING_UP = /^(get|find|search|list|look|lookup|fetch|available|free|latest)$/
