@@ -1,7 +1,7 @@
 // Times the core's features in Node, each at a usual size and at ten times that, with a model that answers at once.
 import { setImmediate as nextTask } from 'node:timers/promises'
 import * as z from 'zod'
-import { createBot, defineSkill, inMemory } from '../../dist/core.js'
+import { createBot, defineSkill, guided, inMemory } from '../../dist/core.js'
 
 const RUNS = 7
 const FINISH = { type: 'finish', reason: 'stop' }
@@ -35,6 +35,15 @@ async function warmTurnOf(bot) {
   return turnOf(bot)
 }
 
+/** All the work of a guided turn but the model's. */
+function guidedTurnOf(fields, characters) {
+  const kinds = [z.string(), z.int(), z.iso.date(), z.enum(['red', 'green']), z.boolean()]
+  const skill = skillOf(Object.fromEntries(range(fields, (index) => [`field${index}`, kinds[index % kinds.length]])))
+  const bot = createBot({ adapter: guided({ stream: () => saying('{}') }), youAre: 'a helper', skill })
+  const sentence = 'Send three green boxes to Ada in Leeds by next Tuesday, with a fragile vase inside. '
+  return () => bot.sendMessage(sentence.repeat(characters).slice(0, characters))
+}
+
 /** Each prepares, and returns what is timed. */
 const cases = [
   ['a reply, characters', 8000, (size) => turnOf(botOn([saying('x'.repeat(size))]))],
@@ -66,6 +75,8 @@ const cases = [
       )
     },
   ],
+  ['a guided turn, characters', 300, (size) => guidedTurnOf(10, size)],
+  ['a guided turn, fields', 20, (size) => guidedTurnOf(size, 100)],
   ['a turn, earlier messages', 10_000, (size) => warmTurnOf(botOn([], { initialMessages: history(size) }))],
   [
     'a saved turn, earlier messages',

@@ -10,6 +10,9 @@ const OURS = {
   'frontoffice/styles.css': path.join(here, '../../dist/styles.css'),
 }
 
+/** A page fetches these only for a value in words, and then one or two of the sixteen languages, or for a guided model. */
+const RARE = /chrono-node|n2words|reading\/spoken|guided\/respond/
+
 const bundle = (contents, options) =>
   esbuild.build({
     stdin: { contents, resolveDir: here },
@@ -37,7 +40,8 @@ async function gzipKb(contents) {
   const eager = new Set(all.filter((file) => path.basename(file) === 'stdin.js'))
   for (const file of eager)
     for (const i of metafile.outputs[file].imports) if (!i.external && i.kind === 'import-statement') eager.add(i.path)
-  return { initialKb: sum(eager), totalKb: sum(all.filter((file) => file.endsWith('.js'))) }
+  const isRare = (file) => Object.keys(metafile.outputs[file].inputs).some((input) => RARE.test(input))
+  return { initialKb: sum(eager), totalKb: sum(all.filter((file) => file.endsWith('.js') && !isRare(file))) }
 }
 
 export async function size(app) {

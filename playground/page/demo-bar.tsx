@@ -22,22 +22,24 @@ export function DemoBar({ demo, subject, onRunModel }: DemoBarProps): ReactEleme
   }
 
   return (
-    <section ref={bar} className="demo-bar" aria-label="Demo script" tabIndex={-1} aria-busy={isBusy}>
-      <p>
-        <b>Demo script</b> No model is running.
-      </p>
-      <div>
-        {replies.map((reply) => (
-          <button key={reply} type="button" onClick={() => pick(reply)}>
-            {reply}
-          </button>
-        ))}
-        {isWaiting && <span>A tool is waiting for you, above.</span>}
-        {!isBusy && !replies.length && <span>That’s the end. Start over, or pick a real model.</span>}
-      </div>
+    <div className="model-bar">
+      <section ref={bar} className="demo-bar" aria-label="Demo script" tabIndex={-1} aria-busy={isBusy}>
+        <p>
+          <b>Demo script</b> No model is running.
+        </p>
+        <div>
+          {replies.map((reply) => (
+            <button key={reply} type="button" onClick={() => pick(reply)}>
+              {reply}
+            </button>
+          ))}
+          {isWaiting && <span>A tool is waiting for you, above.</span>}
+          {!isBusy && !replies.length && <span>That’s the end. Start over, or pick a real model.</span>}
+        </div>
+      </section>
       <button type="button" className="button run-model" onClick={onRunModel}>
         Use a real model <small>{(DEFAULT_LOCAL_MODEL.bytes / 1e9).toFixed(1)} GB, no key</small>
       </button>
-    </section>
+    </div>
   )
 }

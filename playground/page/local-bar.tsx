@@ -14,7 +14,7 @@ export function LocalBar({ model, onCancel }: { model: LocalModel; onCancel(): v
       ? `Downloading: ${inMegabytes(done)}${total ? ` of ${inMegabytes(total)}` : ''}`
       : 'Starting…'
   return (
-    <section className="demo-bar" aria-label="Model in this tab">
+    <section className="model-bar demo-bar" aria-label="Model in this tab">
       <p>
         <b>Model in this tab</b> {error ? 'Not running.' : words}
       </p>

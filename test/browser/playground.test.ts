@@ -267,3 +267,22 @@ it('the dev server offers the providers of .env, and keeps their keys', async ()
   const all = (await Promise.all(received)).join()
   expect([all.includes('openai,anthropic'), all.includes(KEY)]).toEqual([true, false])
 })
+
+it('the first screen offers a real model in one click, with its size, and a way back', async () => {
+  const page = await open('booking')
+  const asked = []
+  await page.route('https://huggingface.co/**', (route) => {
+    asked.push(route.request().url())
+    // The first download never answers, and the second is no model.
+    if (asked.length > 1) route.fulfill({ body: 'Sorry', headers: { 'access-control-allow-origin': '*' } })
+  })
+  const offer = page.getByRole('button', { name: 'Use a real model 1.1 GB, no key' })
+  await offer.click()
+  await page.getByRole('progressbar', { name: /Downloading/ }).waitFor()
+  await button(page, 'Cancel').click()
+  await offer.click()
+  await page.getByRole('alert').getByText('is not a GGUF').waitFor()
+  await button(page, 'Back to the demo').click()
+  await reply(page)
+  expect(asked).toEqual(Array(2).fill(expect.stringMatching(/HuggingFaceTB.*\.gguf$/)))
+})

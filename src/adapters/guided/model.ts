@@ -2,6 +2,7 @@ import { Allow, parse } from 'partial-json'
 import { AgentError } from '../../core/error.ts'
 import type { Adapter, FinishReason, ModelEvent, ModelRequest, Usage } from '../../core/model/adapter.ts'
 import { addUsage } from '../../core/model/add-usage.ts'
+import { wellFormed } from '../../core/model/passage.ts'
 import { NO_USAGE } from '../../core/model/usage.ts'
 import { isRecord, type PlainRecord } from '../../core/plain-data.ts'
 
@@ -44,7 +45,15 @@ export function createModel(adapter: Adapter, model: string | undefined, signal:
     isShown: boolean,
     maxChars: number,
   ): Step<{ text: string; reason: FinishReason }> {
-    const request = { ...prompt, tools: [], temperature: isShown ? SPEAKING_TEMPERATURE : 0, ...(model && { model }) }
+    // Prompts are cut to length, which may leave half an emoji.
+    const messages = prompt.messages.map((message) => ({ ...message, text: wellFormed(message.text) }))
+    const request = {
+      ...prompt,
+      messages,
+      tools: [],
+      temperature: isShown ? SPEAKING_TEMPERATURE : 0,
+      ...(model && { model }),
+    }
     const enough = new AbortController()
     let text = ''
     try {

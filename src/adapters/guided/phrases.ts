@@ -31,7 +31,7 @@ export const PHRASES = {
   yes: 'yes',
   no: 'no',
   yesWords:
-    `yes|y|yeah|yep|yup|sure|ok|okay|fine|correct|right|exactly|absolutely|of course|definitely|confirm|confirmed|perfect|great|sounds good|looks good|all good|that works|that one|go ahead|do it|please do|send it|submit|agreed`.split(
+    `yes|y|yeah|yep|yup|sure|ok|okay|fine|correct|right|exactly|absolutely|of course|definitely|confirm|confirmed|perfect|great|sounds good|looks good|all good|that works|that one|go ahead|do it|please do|send it|book it|submit|agreed`.split(
       '|',
     ),
   noWords: `no|nope|nah|not really|i'd rather not|i would rather not`.split('|'),

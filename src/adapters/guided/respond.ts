@@ -1,3 +1,4 @@
+import { AgentError } from '../../core/error.ts'
 import { createId } from '../../core/id.ts'
 import type { Adapter, ModelEvent, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
 import type { ModelField, ModelForm } from '../../core/model/model-form.ts'
@@ -9,6 +10,8 @@ import type { GuidedOptions } from './options.ts'
 import { PHRASES } from './phrases.ts'
 import { toolMove } from './tools/tool-move.ts'
 import { isAppCall, type Move, readTurn } from './turn.ts'
+
+const MAX_FIELDS = 2000
 
 function withoutImages(message: ModelMessage): ModelMessage {
   if (message.role === 'assistant' || !message.images?.length) return message
@@ -38,6 +41,8 @@ async function* nextMove(
   const readers = await loadSpokenReaders(form?.locale)
   if (!form) return yield* toolMove(model, request, turn, readers)
 
+  if (form.fields.length > MAX_FIELDS)
+    throw new AgentError('too-large', `A guided form can have ${MAX_FIELDS} fields at most.`)
   const fields = fieldsToFill(form)
   const topic = topicOf(form.instructions)
   const context = {

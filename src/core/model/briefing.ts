@@ -8,8 +8,11 @@ export const CONTEXT_RULE =
 export const OPENINGS = { whole: '(The conversation begins.)', trimmed: '(Earlier messages are left out.)' }
 
 /** A message's text without the kit's notes, which leaves nothing of a message that is only a note. */
-export const withoutNotes = (text: string): string =>
-  Object.values(OPENINGS).includes(text) ? '' : text.replace(/(^|\n\n)<context>\n(?:(?!<\/).)*<\/context>$/s, '')
+export function withoutNotes(text: string): string {
+  if (Object.values(OPENINGS).includes(text)) return ''
+  const start = text.startsWith('<context>\n') ? 0 : text.lastIndexOf('\n\n<context>\n')
+  return start >= 0 && text.endsWith('\n</context>') ? text.slice(0, start) : text
+}
 
 /** The person's own day: models are poor at weekdays, and have no clock. */
 export function today(): string {

@@ -9,7 +9,7 @@ export function onAFriday() {
 }
 
 /** A small model that gives `answers[key]` for each key that it is asked, and `text` when it is to write. */
-export function smallModel() {
+function smallModel() {
   const model = { answers: {}, text: '' }
   const adapter = scriptedAdapter(({ responseSchema }) => {
     if (!responseSchema) return [model.text].flat().length > 1 ? model.text.shift() : `${model.text}`

@@ -282,3 +282,19 @@ test('whatever is said and whatever the model answers, a text in the form is the
     { seed: 11, numRuns: 150 },
   )
 })
+
+test('a large form fills the field that is named, and one past the limit is refused', async () => {
+  const shapeOf = (count) => Object.fromEntries(Array.from({ length: count }, (_, at) => [`item${at}`, z.int()]))
+  const { say, state } = guidedForm(z.object({ ...shapeOf(300), boxes: z.int() }))
+  await say('three boxes')
+  expect(state()).toEqual({ boxes: 3 })
+  await expect(guidedForm(z.object(shapeOf(2001))).say('Hello')).rejects.toMatchObject({ code: 'too-large' })
+})
+
+test('editing a message, or regenerating, fills the form afresh', async () => {
+  const { bot, say, state } = guidedForm(parcel)
+  await say('two boxes from Leeds')
+  await bot.editMessage(bot.store.getState().messages[0].id, 'three boxes')
+  expect(state()).toEqual({ boxes: 3 })
+  expect([await bot.regenerate(), state()]).toEqual([expect.stringContaining('Got it. Boxes: 3.'), { boxes: 3 }])
+})

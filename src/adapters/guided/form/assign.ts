@@ -1,4 +1,4 @@
-import type { ModelField } from '../../../core/model/model-form.ts'
+import { groupBy } from '../../../core/form/group-by.ts'
 import type { Model, Step } from '../model.ts'
 import { overlaps } from '../text/words.ts'
 import { type Candidate, CERTAIN, ENOUGH, EVIDENCE, type Situation } from './candidates/candidate.ts'
@@ -57,14 +57,12 @@ export async function* assign(model: Model, situation: Situation): Step<Assignme
   const isFree = (own: Candidate): boolean => !certain.some((other) => competes(own, other))
   const open = [...typed, ...text].filter((own) => isWanted(own) && isFree(own))
 
-  const byField = new Map<ModelField, Candidate[]>()
-  for (const candidate of open) byField.set(candidate.field, byField.get(candidate.field) ?? [])
-  for (const candidate of open) byField.get(candidate.field)?.push(candidate)
-  const bestOf = (field: ModelField): number =>
-    (byField.get(field) ?? []).reduce((most, { evidence }) => Math.max(most, evidence), -Infinity)
+  const byField = groupBy(open, ({ field }) => [field.path])
+  const bestOf = (path: string): number =>
+    (byField.get(path) ?? []).reduce((most, { evidence }) => Math.max(most, evidence), -Infinity)
   const likeliest = new Set([...byField.keys()].sort((a, b) => bestOf(b) - bestOf(a)).slice(0, MAX_QUESTIONS))
   const questions = situation.cues.flatMap(({ field }) =>
-    likeliest.has(field) ? { field, choices: byField.get(field)?.map((candidate) => candidate.text) } : [],
+    likeliest.has(field.path) ? { field, choices: byField.get(field.path)?.map((candidate) => candidate.text) } : [],
   )
   // Plain words beside a form that has its texts already could change nothing, whatever the model said of them.
   const couldCount = open.some((own) => !own.needsPointing || own.evidence + EVIDENCE.pointedAt >= ENOUGH)

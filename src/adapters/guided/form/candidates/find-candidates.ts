@@ -1,6 +1,7 @@
+import { groupBy } from '../../../../core/form/group-by.ts'
 import type { Mention } from '../../text/mentions.ts'
-import type { Span } from '../../text/words.ts'
-import { type FieldCues, isAmong } from '../field-cues.ts'
+import { type Span, stemOf } from '../../text/words.ts'
+import type { FieldCues } from '../field-cues.ts'
 import { booleanCandidates } from './booleans.ts'
 import { type Candidate, type Situation, weigh } from './candidate.ts'
 import { choiceCandidates } from './choices.ts'
@@ -9,9 +10,22 @@ import { findTextSpans } from './text-spans.ts'
 import { passageCandidates, textCandidates } from './texts.ts'
 import { wholeCandidates } from './whole-answer.ts'
 
+/** Each field weighs every word, so of many fields of one kind, only those that are named or next in turn are tried. */
+const MAX_FIELDS_OF_A_KIND = 16
+
+function likeliest({ said, cues, asked }: Situation): FieldCues[] {
+  if (cues.length <= MAX_FIELDS_OF_A_KIND) return cues
+  const stems = new Set(said.words.map(({ text }) => stemOf(text)))
+  const rankOf = ({ field, keywords }: FieldCues): number =>
+    asked.includes(field) ? 0 : keywords.some((word) => stems.has(stemOf(word))) ? 1 : field.isMissing ? 2 : 3
+  return [...groupBy(cues, ({ field }) => [field.kind]).values()].flatMap((ofKind) =>
+    ofKind.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_FIELDS_OF_A_KIND),
+  )
+}
+
 /** For the fields whose values code can recognise: numbers, dates, times, addresses, choices, and yes or no. */
 export function findTypedCandidates(situation: Situation): Candidate[] {
-  const found = situation.cues.flatMap((own) => {
+  const found = likeliest(situation).flatMap((own) => {
     const { kind } = own.field
     const find = kind === 'choice' ? choiceCandidates : kind === 'boolean' ? booleanCandidates : mentionCandidates
     return find(situation, own).flatMap((candidate) => weigh(situation, own, candidate))
@@ -22,21 +36,6 @@ export function findTypedCandidates(situation: Situation): Candidate[] {
   return found.filter((own) => own.field.kind === 'choice' || own.field.kind === 'boolean' || !isInChoice(own))
 }
 
-/** Each field weighs every run of words, so a large form looks at those that are named or next in turn. */
-const MAX_TEXT_FIELDS = 16
-
-function likeliestTexts({ said, cues, asked }: Situation): FieldCues[] {
-  const rankOf = ({ field, names }: FieldCues): number =>
-    asked.includes(field) ? 0 : said.words.some(({ text }) => isAmong(text, names)) ? 1 : field.isMissing ? 2 : 3
-  const texts = cues.filter(({ field }) => field.kind.endsWith('text'))
-  if (texts.length <= MAX_TEXT_FIELDS) return texts
-  return texts
-    .map((own) => ({ own, rank: rankOf(own) }))
-    .sort((a, b) => a.rank - b.rank)
-    .slice(0, MAX_TEXT_FIELDS)
-    .map(({ own }) => own)
-}
-
 /** For text fields, from the words that are not `taken`, nor a value of a kind that the form has a field for. */
 export function findTextCandidates(situation: Situation, taken: Span[]): Candidate[] {
   const { said, mentions, cues, jobWords, asked } = situation
@@ -44,8 +43,9 @@ export function findTextCandidates(situation: Situation, taken: Span[]): Candida
   // A number may still be part of a text, such as an address.
   const unavailable = [...taken, ...mentions.filter((mention) => mention.kind !== 'number' && hasField(mention))]
   const spans = findTextSpans(said, jobWords, unavailable)
-  return likeliestTexts(situation).flatMap((own) => {
+  return likeliest(situation).flatMap((own) => {
     const { field, shape } = own
+    if (!field.kind.endsWith('text')) return []
     // The answer to a question for a long text is the whole message, which takes no weighing.
     if (field.kind === 'long-text')
       return spans.length && !asked.includes(field)
