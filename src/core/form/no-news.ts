@@ -17,14 +17,23 @@ const wordsOf = (text: string): string =>
       ?.join(' ') ?? text
   } `
 
+/** Every value is checked again at each step of a streaming update. */
+const ownWords = new WeakMap<Field, Set<string>>()
+
+/** What a model is told of a field, and may copy back as its value. */
+function ownWordsOf(field: Field): Set<string> {
+  const known =
+    ownWords.get(field) ??
+    new Set([field.key, field.title, field.description ?? '', descriptionOf(field)].filter(Boolean).map(wordsOf))
+  ownWords.set(field, known)
+  return known
+}
+
 /** `wasSaid` tells whether the person or a tool used those very words, which makes them a value. */
 function isPlaceholder(field: Field, text: string, wasSaid: (words: string) => boolean): boolean {
   if (field.options && findChoice(field.options, text)) return false
   const words = wordsOf(text)
-  const isEcho = [field.key, field.title, field.description, descriptionOf(field)].some(
-    (own) => own && wordsOf(own) === words,
-  )
-  return (isEcho || PLACEHOLDER.test(text)) && !(field.kind.endsWith('text') && wasSaid(words))
+  return (ownWordsOf(field).has(words) || PLACEHOLDER.test(text)) && !(field.kind.endsWith('text') && wasSaid(words))
 }
 
 /**
