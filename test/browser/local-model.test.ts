@@ -90,6 +90,16 @@ test('a file that is no model, or only begins like one, is refused', async () =>
   expect(await load(`GGUF${' '.repeat(1000)}`)).toContain('could not be started')
 })
 
+test('a wrong address for the WebAssembly is named, and does not hang', async () => {
+  const page = await site.open({ query: 'model=/real.gguf' })
+  const failure = await page.evaluate(() =>
+    localModel({ model: new File(['GGUF'], 'a.gguf'), wasmUrl: '/nowhere.wasm' })
+      .load()
+      .catch(({ message }) => message),
+  )
+  expect(failure).toContain('/nowhere.wasm is not wllama.wasm')
+})
+
 describe.runIf(GGUF)('on a real model', () => {
   test('a form is filled and finished, with no request to anyone else, and a reload downloads nothing', async () => {
     const page = await site.open({ query: 'model=/real.gguf&form' })

@@ -1,5 +1,6 @@
 import type { Wllama } from '@wllama/wllama'
 import { AgentError, messageOf } from '../../core/error.ts'
+import { demand } from '../../core/setup.ts'
 import { fetched } from '../../core/waiting.ts'
 import type { LocalModelOptions } from './options.ts'
 
@@ -18,11 +19,27 @@ async function hasGpu(): Promise<boolean> {
   return !!adapter && !adapter.info.isFallbackAdapter
 }
 
+/** Bundlers emit the file that this names. Vite's dev server takes the name for a path below this folder instead. */
+const bundledWasmUrl = (): string =>
+  new URL('@wllama/wllama/esm/wasm/wllama.wasm', import.meta.url).href.replace('/frontoffice/dist/adapters/local/', '/')
+
+/** wllama waits for ever on an address that does not give its WebAssembly. */
+async function checkWasm(url: string): Promise<void> {
+  const { ok, headers } = await fetched(fetch(url, { method: 'HEAD' }))
+  const isThere = ok && !headers.get('content-type')?.includes('html')
+  demand(
+    isThere,
+    'localModel',
+    `${url} is not wllama.wasm. Serve that file from @wllama/wllama, and pass its address as "wasmUrl".`,
+  )
+}
+
 /** Starts a worker with the model in it. */
 export async function start(file: Blob, options: LocalModelOptions): Promise<Wllama> {
   const { contextLength = 4096, compat = null } = options
   const { Wllama } = await fetched(import('@wllama/wllama'))
-  const wasmUrl = options.wasmUrl ?? new URL('@wllama/wllama/esm/wasm/wllama.wasm', import.meta.url).href
+  const wasmUrl = options.wasmUrl ?? bundledWasmUrl()
+  await checkWasm(wasmUrl)
   const wllama = new Wllama({ default: wasmUrl }, { suppressNativeLog: true, logger: SILENT })
   // Left alone, it fetches the build for older browsers from a CDN.
   wllama.setCompat(compat)
