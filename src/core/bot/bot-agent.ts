@@ -168,7 +168,8 @@ export function createBotAgent({ store, settings, bot, emit }: BotParts, reperto
       const root = form.rules()?.root
       const { youAre, tools } = settings()
       const model = skill && (store.getState().models[skill.name] ?? skill.model)
-      asked = { form, seen: form.record().entries, sources }
+      // A copy, since the model's own writes are kept by this object, and an emptied form has its first one back.
+      asked = { form, seen: { ...form.record().entries }, sources }
       const unfilled = [...new Set([formOf(OWN), jobOf(skill)])].filter((other) => !root || other !== form)
       return {
         skill: skill?.name,

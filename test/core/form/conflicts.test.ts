@@ -1,5 +1,7 @@
+import { inMemory } from 'frontoffice/core'
 import { expect, test } from 'vitest'
 import * as z from 'zod'
+import { eventually } from '../../support/bots.ts'
 import { filling } from './support.ts'
 
 const person = z.object({ name: z.string(), age: z.int() })
@@ -149,4 +151,16 @@ test('text that the app writes over while it is being typed comes back with undo
   expect(job.field('name').value).toBe('Ada')
   job.field('name').undo()
   expect(job.field('name').value).toBe('Half a na')
+})
+
+test('a conversation that was deleted fills its form as a fresh one does', async () => {
+  const memory = inMemory()
+  const job = filling(person, { id: 'chat', memory })
+  await job.bot.ready
+  await job.model({ name: 'Ada' })
+  await memory.delete({ scope: 'default', id: 'chat' })
+  await eventually(() => expect(job.state()).toEqual({}))
+  await job.model({ name: 'Bo' })
+  expect(job.state()).toEqual({ name: 'Bo' })
+  await job.bot.close()
 })
