@@ -22,7 +22,7 @@ export type * from './core/memory/memory.ts'
 export type { Snapshot } from './core/memory/snapshot.ts'
 export type * from './core/model/adapter.ts'
 export type { AssistantMessage, Message, ToolCall, UserMessage } from './core/model/message.ts'
-export type * from './core/model/model-form.ts'
+export type { ModelField, ModelForm } from './core/model/model-form.ts'
 export type { Schema } from './core/model/schema.ts'
 export type { ProxyOptions } from './core/model/wire-client.ts'
 export type {

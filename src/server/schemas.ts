@@ -1,5 +1,6 @@
 import * as z from 'zod'
 import type { ModelRequest } from '../core/model/adapter.ts'
+import { MODEL_FIELD_KINDS } from '../core/model/model-form.ts'
 import type { MemoryCall } from '../core/model/wire-memory.ts'
 import { isRecord } from '../core/plain-data.ts'
 import { malformed } from './body.ts'
@@ -49,19 +50,7 @@ const flag = z.boolean().optional()
 
 const cell = z.object({
   path: text,
-  kind: z.enum([
-    'text',
-    'long-text',
-    'email',
-    'url',
-    'number',
-    'boolean',
-    'choice',
-    'date',
-    'time',
-    'date-time',
-    'rows',
-  ]),
+  kind: z.enum(MODEL_FIELD_KINDS),
   title: text,
   description: text.optional(),
   options: listOf(z.object({ value: z.union([text, z.number(), z.boolean()]), label: text })).optional(),

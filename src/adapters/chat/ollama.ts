@@ -99,7 +99,7 @@ function ollamaWire(contextLength: number | undefined): Wire<ChatBody, ChatChunk
 /** A model served by Ollama. It needs no key, and a small model or one without tool support is `guided`. */
 export function ollama(options: OllamaOptions): ProviderAdapter {
   const native = createProvider(ollamaWire(options?.contextLength), { ...options })
-  const { phrases, guided: isGuided, headers = {}, apiKey, baseUrl = DEFAULT_URL } = options
+  const { phrases, guided: isGuided, headers = {}, apiKey, baseUrl } = options
   checkGuidedOptions('ollama', { phrases })
   demand(isGuided === undefined || typeof isGuided === 'boolean', 'ollama', '"guided" must be true or false.')
   const facts = new Map<string, ModelFacts>()

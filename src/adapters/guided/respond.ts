@@ -8,6 +8,7 @@ import { formMove } from './form/form-move.ts'
 import { createModel, type Model, type Step } from './model.ts'
 import type { GuidedOptions } from './options.ts'
 import { PHRASES } from './phrases.ts'
+import { MAX_MESSAGE_CHARS } from './text/mentions.ts'
 import { toolMove } from './tools/tool-move.ts'
 import { isAppCall, type Move, readTurn } from './turn.ts'
 
@@ -54,7 +55,7 @@ async function* nextMove(
     phrases: { ...PHRASES, ...phrases },
     topic,
     jobWords: jobWordsOf(topic, form.fields),
-    offered: turn.earlierCalls.findLast(isAppCall)?.result.slice(0, 3000) ?? '',
+    offered: turn.earlierCalls.findLast(isAppCall)?.result.slice(0, MAX_MESSAGE_CHARS) ?? '',
     isBlind: !canSeeImages && readTurn(given.messages).images.length > 0,
   }
   return yield* formMove(context, request)

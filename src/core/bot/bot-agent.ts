@@ -34,13 +34,11 @@ const pathsIn = (given: unknown): string[] =>
 
 /** Small models often leave out the `values` wrapper. */
 function toModelInput(input: PlainRecord, root: Field): ModelInput {
-  const isOwn = (key: string): boolean => 'values' in input || !findPath(root, key)
-  const rest = Object.entries(input).filter(([key]) => key !== 'say' && !(key === 'clear' && isOwn(key)))
-  return {
-    values: 'values' in input ? input.values : Object.fromEntries(rest),
-    clear: isOwn('clear') ? pathsIn(input.clear) : [],
-    suggest: 'values' in input ? pathsIn(input.suggest) : [],
-  }
+  if ('values' in input) return { values: input.values, clear: pathsIn(input.clear), suggest: pathsIn(input.suggest) }
+  const { say, ...rest } = input
+  if (findPath(root, 'clear')) return { values: rest, clear: [], suggest: [] }
+  const { clear, ...values } = rest
+  return { values, clear: pathsIn(clear), suggest: [] }
 }
 
 /** A bot as the loop sees it: a prompt, facts, the app's tools, and the two built-in ones. */

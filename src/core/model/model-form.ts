@@ -17,22 +17,25 @@ export interface ModelForm {
   isDone?: boolean
 }
 
+export const MODEL_FIELD_KINDS = [
+  'text',
+  'long-text',
+  'email',
+  'url',
+  'number',
+  'boolean',
+  'choice',
+  'date',
+  'time',
+  'date-time',
+  'rows',
+] as const
+
 export interface ModelField {
   /** Dotted. For a cell of a list's row, it starts at the row. */
   path: string
   /** Of a list of plain values, the kind of each. `rows` is a list of objects. */
-  kind:
-    | 'text'
-    | 'long-text'
-    | 'email'
-    | 'url'
-    | 'number'
-    | 'boolean'
-    | 'choice'
-    | 'date'
-    | 'time'
-    | 'date-time'
-    | 'rows'
+  kind: (typeof MODEL_FIELD_KINDS)[number]
   isList?: boolean
   title: string
   description?: string

@@ -33,8 +33,8 @@ export function passageAt(
 }
 
 /**
- * Shortens long texts until the messages from `floor` on fit in `chars`: the results of earlier turns first, then
- * those of this turn. If that is not enough, old messages are dropped, so this turn gives up no more than it must.
+ * Shortens long texts until the messages from `floor` on fit in `chars`. This turn's results may take three quarters
+ * of that, and earlier ones shrink to fit the rest. If that is not enough, old messages are dropped.
  */
 function chooseExcerpts(messages: Message[], floor: number, options: Forgetting, chars: number): Excerpts {
   const task = taskIndexOf(messages)

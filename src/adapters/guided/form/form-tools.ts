@@ -7,13 +7,10 @@ import { LOOKING_UP } from '../text/english.ts'
 import { isAlike, keywordsIn, stemOf, toUtterance, wordsIn } from '../text/words.ts'
 import { writeArguments } from '../tools/arguments.ts'
 import { chooseTool } from '../tools/choose.ts'
+import { propertiesOf, requiredOf } from '../tools/parameters.ts'
 import type { Move } from '../turn.ts'
 import type { FormContext } from './context.ts'
 import { nextFields } from './reply.ts'
-
-const propertiesOf = ({ parameters }: ModelTool): Record<string, PlainRecord> => Object(parameters.properties)
-
-const requiredOf = ({ parameters }: ModelTool): string[] => [parameters.required ?? []].flat() as string[]
 
 /** The arguments that the form holds, or nothing while it still lacks one that it has a field for. */
 function argumentsFromForm({ form }: FormContext, tool: ModelTool): PlainRecord | undefined {

@@ -3,7 +3,7 @@ import { isSame } from '../../../core/plain-data.ts'
 import type { Step } from '../model.ts'
 import { isCorrection, isInQuestion, isRemoved } from '../text/cues.ts'
 import { REQUEST, SMALL_TALK } from '../text/english.ts'
-import { findMentions } from '../text/mentions.ts'
+import { findMentions, MAX_MESSAGE_CHARS } from '../text/mentions.ts'
 import { overlaps, plainTextOf, type Span, sentenceOf, toUtterance } from '../text/words.ts'
 import { addAnswers, withLastAnswer } from './answers.ts'
 import { type Assignment, assign } from './assign.ts'
@@ -13,9 +13,6 @@ import { dateInContext, timeInContext } from './dates.ts'
 import { cuesOf, isAmong } from './field-cues.ts'
 import { itemsOf, listAfter, rowsAfter } from './lists.ts'
 import { emptyUpdate, suggest, type Update } from './update.ts'
-
-/** A longer message is read this far. It is about a page, and what a small model can still search. */
-export const MAX_MESSAGE_CHARS = 3000
 
 function toSituation(
   { readers, topic, jobWords }: FormContext,

@@ -8,6 +8,9 @@ export interface Mention extends Span {
   text: string
 }
 
+/** A longer message is read this far. It is about a page, and what a small model can still search. */
+export const MAX_MESSAGE_CHARS = 3000
+
 /** "Half past six in the evening" is six, and a date and time together are twice that. */
 const MAX_WORDS = { email: 1, url: 1, 'date-time': 12, date: 7, time: 8, number: 9 }
 

@@ -4,9 +4,9 @@ import { RESULT_TOOL } from '../../../core/office/options.ts'
 import { isSame, type PlainRecord } from '../../../core/plain-data.ts'
 import type { Readers } from '../../../core/reading/reading.ts'
 import type { Model, Step } from '../model.ts'
-import { findMentions } from '../text/mentions.ts'
+import { findMentions, MAX_MESSAGE_CHARS } from '../text/mentions.ts'
 import { toUtterance } from '../text/words.ts'
-
+import { propertiesOf, requiredOf } from './parameters.ts'
 import { promptOf } from './prompt.ts'
 
 const MAX_ARGUMENT_CHARS = 20_000
@@ -22,7 +22,7 @@ function trace(value: unknown, { format }: PlainRecord, request: ModelRequest, r
   const kind = format === 'date' ? 'date' : typeof value === 'number' ? 'number' : 'time'
   const said = request.messages.filter(({ role }) => role === 'user').slice(-6)
   const mentions = said.map(({ text }) =>
-    findMentions(toUtterance(withoutNotes(text).slice(0, 3000)), readers, false).filter(
+    findMentions(toUtterance(withoutNotes(text).slice(0, MAX_MESSAGE_CHARS)), readers, false).filter(
       (mention) => mention.kind === kind,
     ),
   )
@@ -40,8 +40,8 @@ export async function* writeArguments(
   readers: Readers,
   known: PlainRecord = {},
 ): Step<PlainRecord | undefined> {
-  const properties = Object.entries<PlainRecord>(Object(tool.parameters.properties)).filter(([key]) => !(key in known))
-  const required = properties.map(([key]) => key).filter((key) => [tool.parameters.required].flat().includes(key))
+  const properties = Object.entries(propertiesOf(tool)).filter(([key]) => !(key in known))
+  const required = properties.map(([key]) => key).filter((key) => requiredOf(tool).includes(key))
   if (!properties.length) return known
   const schema = {
     ...tool.parameters,

@@ -8,12 +8,13 @@ import { isAlike, keywordsIn } from '../text/words.ts'
 import { FINISH, type GuidedTurn, type Move } from '../turn.ts'
 import { writeArguments } from './arguments.ts'
 import { chooseTool } from './choose.ts'
+import { propertiesOf, requiredOf } from './parameters.ts'
 import { excerptOfRequest, promptOf } from './prompt.ts'
 
 /** A small model that is left to itself calls one tool for ever, in other words each time. Only `readOnly` ones repeat. */
 const MAX_HARMLESS_CALLS = 3
 
-const hasParameters = ({ parameters }: ModelTool): boolean => Object.keys(Object(parameters.properties)).length > 0
+const hasParameters = (tool: ModelTool): boolean => Object.keys(propertiesOf(tool)).length > 0
 
 /** The tools that the message has a word of, other than a word that several have. */
 function namedIn(said: string, tools: ModelTool[]): ModelTool[] {
@@ -68,7 +69,7 @@ export async function* toolMove(model: Model, request: ModelRequest, turn: Guide
   const isRepeat = turn.calls.some((call) => call.name === tool?.name && isSame(call.input, input))
   if (tool && input && !isRepeat) return { call: tool.name, input }
 
-  const lacking = tool && !input && `Ask for what ${tool.name} needs: ${[tool.parameters.required].flat().join(', ')}.`
+  const lacking = tool && !input && `Ask for what ${tool.name} needs: ${requiredOf(tool).join(', ')}.`
   const reporting =
     turn.calls.length > 0 && `Using the results above, reply in plain words to: ${excerptOfRequest(turn.said)}`
   const reason = yield* model.speak(promptOf(request, lacking || reporting || undefined))

@@ -1,5 +1,5 @@
 import { COMMON_WORDS, LEAD_IN } from '../../text/english.ts'
-import { type Span, textOf, type Utterance } from '../../text/words.ts'
+import { overlaps, type Span, textOf, type Utterance } from '../../text/words.ts'
 import { type FieldCues, isAmong } from '../field-cues.ts'
 import { type Candidate, EVIDENCE, type Situation } from './candidate.ts'
 
@@ -50,7 +50,7 @@ function isOneValue({ said, cues }: Situation, own: FieldCues, { from, to }: Spa
 export function wholeCandidates(situation: Situation, own: FieldCues, taken: Span[]): Candidate[] {
   const { said, asked } = situation
   const { field } = own
-  const isFree = (span: Span): boolean => !taken.some((other) => other.from < span.to && span.from < other.to)
+  const isFree = (span: Span): boolean => !taken.some((other) => overlaps(other, span))
   if (own.shape === 'phone')
     return [...said.text.matchAll(PHONE_NUMBER)].flatMap(({ 0: text, index }) => {
       const from = said.words.findIndex(({ end }) => end > index)
