@@ -15,7 +15,7 @@ export const publicNames: Alias[] = [
 export default defineConfig({
   plugins: [react()],
   resolve: { alias: publicNames },
-  // Only the stylesheet is bundled. tsc emits the code file by file, which keeps each 'use client' and `export *`.
+  // Only the stylesheet: rolldown.config.ts builds the script.
   build: { cssCodeSplit: true, lib: { entry: { styles: source('ui/styles.css') }, formats: ['es'] } },
   test: {
     testTimeout: 20_000,

@@ -1,5 +1,3 @@
-// `export *` wherever a file has only public names: using a name that is re-exported one by one makes esbuild load
-// the lazy chunks' share of every other file listed here eagerly.
 export * from './core.ts'
 export { type AgentClient, createAgentClient } from './react/client.ts'
 export { type AgentDefaults, AgentProvider, type AgentProviderProps } from './react/provider.ts'

@@ -14,7 +14,7 @@ export async function fetched(page, folder, url) {
   const files = new Set()
   const held = []
   let askedAt = Date.now()
-  await page.route(/\/(stdin|.+-\w{8})\.js$/, (route) => {
+  await page.route(/(?<!\/vendors)\.js$/, (route) => {
     held.push(route)
     askedAt = Date.now()
   })

@@ -8,7 +8,7 @@ import { fileURLToPath } from 'node:url'
 import { parseArgs } from 'node:util'
 import { chromium } from 'playwright-core'
 import { launchOptions } from '../chromium.mjs'
-import { buildFirstVisit, buildPage } from './bundle.mjs'
+import { buildFirstVisit, buildPage, FIRST_VISIT_BUNDLERS } from './bundle.mjs'
 import { fetched } from './fetched.mjs'
 import { WORKLOADS } from './measures.mjs'
 
@@ -26,7 +26,7 @@ const text = (value) => ({ type: 'string', default: value })
 const { values: args } = parseArgs({
   options: {
     apps: text(DEFAULT_APPS.join()),
-    work: text('fetched,stream,stream-1k,open-1k,open-10k,typing'),
+    work: text('fetched,fetched-vite,stream,stream-1k,open-1k,open-10k,typing'),
     runs: text('3'),
     seed: text('1'),
     chars: text('8000'),
@@ -60,6 +60,8 @@ const server = http.createServer((request, response) => {
   response.end(fs.readFileSync(file))
 })
 
+const isFirstVisit = (work) => work in FIRST_VISIT_BUNDLERS
+
 let browser
 async function measure(app, work) {
   browser ??= await chromium.launch(launchOptions())
@@ -75,10 +77,10 @@ async function measure(app, work) {
     )
     page.on('pageerror', (error) => console.error(`  ${app.name}: ${error.message.slice(0, 200)}`))
     const site = `http://127.0.0.1:${server.address().port}`
-    if (work === 'fetched') {
-      const folder = path.join(dist, `${app.id}-first`)
-      await buildFirstVisit(app, folder)
-      return await capped(fetched(page, folder, `${site}/${app.id}-first/index.html`))
+    if (isFirstVisit(work)) {
+      const folder = path.join(dist, `${app.id}-${work}`)
+      await buildFirstVisit(app, work, folder)
+      return await capped(fetched(page, folder, `${site}/${app.id}-${work}/index.html`))
     }
     const [count, workload] = WORKLOADS[work]
     const cdp = await context.newCDPSession(page)
@@ -119,7 +121,7 @@ const apps = args.apps.split(',').map((name, i) => {
 const works = args.work.split(',')
 
 /** The floor renders no markdown, and the README's example is there only for its size. */
-const takesPart = (name, work) => (work === 'fetched' ? !name.startsWith('floor') : name !== 'frontoffice-form')
+const takesPart = (name, work) => (isFirstVisit(work) ? !name.startsWith('floor') : name !== 'frontoffice-form')
 
 function summarise(samples) {
   const failed = samples.find((sample) => sample.over || sample.error)
@@ -132,14 +134,14 @@ function summarise(samples) {
 }
 
 try {
-  for (const work of works) if (work !== 'fetched' && !WORKLOADS[work]) throw new Error(`unknown workload: ${work}`)
-  if (works.some((work) => work !== 'fetched')) for (const app of apps) await buildPage(app, path.join(dist, app.id))
+  for (const work of works) if (!isFirstVisit(work) && !WORKLOADS[work]) throw new Error(`unknown workload: ${work}`)
+  if (works.some((work) => !isFirstVisit(work))) for (const app of apps) await buildPage(app, path.join(dist, app.id))
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve))
   const results = {}
   for (const work of works) {
     const samples = new Map(apps.filter(({ name }) => takesPart(name, work)).map((app) => [app, []]))
     // Contestants take turns, so that a noisy minute does not land on one of them.
-    for (let run = 0; run < (work === 'fetched' ? 1 : +args.runs); run++)
+    for (let run = 0; run < (isFirstVisit(work) ? 1 : +args.runs); run++)
       for (const [app, list] of samples) {
         if (list.at(-1)?.over || list.at(-1)?.error) continue
         list.push(await measure(app, work))

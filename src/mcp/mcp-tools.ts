@@ -1,7 +1,7 @@
 import { BUILT_IN_TOOLS } from '../core/bot/options.ts'
 import { AgentError, messageOf } from '../core/error.ts'
-import { UnknownOutcomeError } from '../core/loop/call-outcome.ts'
 import type { Tool, ToolContext } from '../core/loop/tool.ts'
+import { UnknownOutcomeError } from '../core/loop/unknown-outcome-error.ts'
 import { RESULT_TOOL } from '../core/office/options.ts'
 import { assertOption, checkOptions } from '../core/options.ts'
 import type { PlainRecord } from '../core/plain-data.ts'

@@ -26,6 +26,7 @@ function createInstance(settings: BotSettings, client: ClientInternals): Instanc
   const bot = assembleBot(settings, {
     fileReader: loadFileReader,
     engine: async () => (await loadChunk(import('../core/bot/engine.ts'))).createEngine,
+    callRunner: async () => (await loadChunk(import('../core/loop/run-calls.ts'))).runCalls,
     formSupport: async () => (await loadChunk(import('../core/bot/form-extension.ts'))).formSupport,
     defaultMemory: settings.id === undefined ? undefined : client.defaultMemory,
   })

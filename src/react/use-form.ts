@@ -3,6 +3,7 @@ import { useRef, useState } from 'react'
 import type { PartialState } from '../core/bot/contract.ts'
 import type { StateUpdate } from '../core/form/state/contract.ts'
 import { createStandaloneForm, type StandaloneFormSettings } from '../core/form/state/standalone-form.ts'
+import { submitOnce } from '../core/form/state/submit.ts'
 import type { InputOf, OutputOf, Schema } from '../core/model/schema.ts'
 import { assertOption, checkOptions } from '../core/options.ts'
 import { useCommit } from './use-commit.ts'
@@ -53,7 +54,7 @@ export function useForm<S extends Schema>(options: UseFormOptions<S>): LiveForm<
       reset: (state?: unknown) => succeeds(reset(state)),
       submit() {
         form.setUiState({ wasAttempted: true })
-        return succeeds(form.submit())
+        return succeeds(submitOnce(form))
       },
     }
   })

@@ -1,4 +1,4 @@
-import { type ComponentPropsWithoutRef, type ReactElement, useRef } from 'react'
+import { type ComponentPropsWithoutRef, type MouseEvent, type ReactElement, useRef } from 'react'
 import { Icon } from './icons.tsx'
 
 interface ButtonProps extends ComponentPropsWithoutRef<'button'> {
@@ -7,6 +7,13 @@ interface ButtonProps extends ComponentPropsWithoutRef<'button'> {
 
 export const Button = ({ variant, ...native }: ButtonProps): ReactElement => (
   <button type="button" className="fo-button" data-variant={variant} {...native} />
+)
+
+/** Stops a press from moving the focus: a blur could show an error and shift the button from under the click. */
+export const keepFocus = (event: MouseEvent): void => event.preventDefault()
+
+export const FormButton = (props: ComponentPropsWithoutRef<'button'>): ReactElement => (
+  <button type="button" className="fo-button" onMouseDown={keepFocus} {...props} />
 )
 
 interface IconButtonProps extends ButtonProps {

@@ -1,4 +1,4 @@
-// The README's example, with its form and its saving. Only for `--work fetched`.
+// The README's example, with its form and its saving. Only for the `fetched` workloads.
 import { AgentChat, defineSkill, proxyAdapter } from 'frontoffice'
 import 'frontoffice/styles.css'
 import { createRoot } from 'react-dom/client'

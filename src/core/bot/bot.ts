@@ -24,6 +24,7 @@ import { type ReadFiles, toUserMessage } from './user-message.ts'
 /** `createBot` passes this code directly. The hooks load it lazily, because the first paint does not need it. */
 interface BotDependencies {
   engine(): MaybePromise<typeof createEngine>
+  callRunner: BotInternals['callRunner']
   /** Only a bot with a schema of its own and no skill needs this, because skills carry their own. */
   formSupport: FormSupport | (() => Promise<FormSupport>)
   defaultMemory?(): Promise<Memory>
@@ -34,7 +35,7 @@ interface BotDependencies {
 /** Puts a bot together from a session, its skills and its extensions. */
 export function assembleBot(initial: BotSettings, dependencies: BotDependencies): Bot {
   const { id = createId(), scope = DEFAULT_SCOPE, memory } = initial
-  const { formSupport, defaultMemory } = dependencies
+  const { formSupport, callRunner, defaultMemory } = dependencies
   const loadedSupport = typeof formSupport === 'function' ? formSupportOf(initial.skills[0]) : formSupport
   const { on, emit } = createEvents<BotEvents>()
   const toolScope = createToolScope(() => bot)
@@ -45,7 +46,7 @@ export function assembleBot(initial: BotSettings, dependencies: BotDependencies)
   let engine: Engine | undefined
 
   async function loadFormSupport(): Promise<void> {
-    if (skills.lacksFormSupport() && typeof formSupport === 'function') skills.addFormSupport(await formSupport())
+    if (skills.lacksFormSupport()) skills.addFormSupport(await internals.formSupport())
   }
   function loadEngine(): MaybePromise<Engine> {
     if (skills.lacksFormSupport()) return Promise.all([loadFormSupport(), dependencies.engine()]).then(loadEngine)
@@ -84,6 +85,8 @@ export function assembleBot(initial: BotSettings, dependencies: BotDependencies)
     skills,
     toolScope,
     configure,
+    callRunner,
+    formSupport: () => skills.formSupport() ?? (typeof formSupport === 'function' ? formSupport() : formSupport),
     loadFormSupport,
     extensions: new Set(),
     settings: () => settings,

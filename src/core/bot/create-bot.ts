@@ -1,4 +1,5 @@
 import { loadFileReader } from '../files/prepare-file.ts'
+import { runCalls } from '../loop/run-calls.ts'
 import type { InputOf, Schema } from '../model/schema.ts'
 import { assembleBot } from './bot.ts'
 import type { Bot, BotOptions, BotTypesOf, Skill, ToolsFor } from './contract.ts'
@@ -14,8 +15,11 @@ export function createBot<
 >(options: BotOptions<S, T, K>): Bot<InputOf<S>, BotTypesOf<S, T, K>> {
   const settings = toSettings(options)
   formSupport.checkSchema('createBot', settings)
-  return assembleBot(settings, { fileReader: loadFileReader, engine: () => createEngine, formSupport }) as Bot<
-    InputOf<S>,
-    BotTypesOf<S, T, K>
-  >
+  const dependencies = {
+    fileReader: loadFileReader,
+    engine: () => createEngine,
+    callRunner: () => runCalls,
+    formSupport,
+  }
+  return assembleBot(settings, dependencies) as Bot<InputOf<S>, BotTypesOf<S, T, K>>
 }

@@ -36,7 +36,8 @@ function knownStateOf({ formOf, fieldsForm, completionForm }: SkillRegistry, ski
 const unusedKey = (facts: Facts, subject: string): string =>
   Object.hasOwn(facts, subject) ? unusedKey(facts, `${subject} (also)`) : subject
 
-function createBotAgent({ session, skills, settings, bot, emit, extensions, toolScope }: BotInternals): Agent {
+function createBotAgent(internals: BotInternals): Agent {
+  const { session, skills, settings, bot, emit, extensions, toolScope, callRunner } = internals
   const createRedactor: Required<Agent>['createRedactor'] = () => {
     const redactors = [...extensions].flatMap((extension) => extension.createRedactor?.() ?? [])
     return (text, isError) => redactors.reduce((rest, redact) => redact(rest, isError), text)
@@ -74,6 +75,7 @@ function createBotAgent({ session, skills, settings, bot, emit, extensions, tool
     requestSetup,
     citesSources: true,
     createRedactor,
+    callRunner,
     toolsFor: (name) => toolsOf(extensions, skills.find(name)),
     runTool: (run, signal) => toolScope.run((toolBot) => run({ bot: toolBot }), signal),
     contextFor: (name) => ({
@@ -97,8 +99,19 @@ export function createEngine(internals: BotInternals): Engine {
   const { store, conversation } = internals.session
   const origin = (): { conversationId: string } => ({ conversationId: internals.settings().id ?? store.getState().uid })
   const agent = withServerTools(createBotAgent(internals), { origin, known: {} })
+
+  /** The first call should not wait for its code. If fetching fails here, that call tries again and reports it. */
+  function prefetchCallRunner(): void {
+    if (Object.keys(agent.toolsFor(internals.skills.active()?.name)).length)
+      void Promise.allSettled([agent.callRunner()])
+  }
+  prefetchCallRunner()
+
   return {
-    run: (turn) => runPausableTurn(internals, { ...turn, agent }),
+    run(turn) {
+      prefetchCallRunner()
+      return runPausableTurn(internals, { ...turn, agent })
+    },
     emptyInbox(signal) {
       if (!signal.aborted) emptyInbox({ agent, store })
     },

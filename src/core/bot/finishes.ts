@@ -1,5 +1,5 @@
 import type { Form, SubmitLock } from '../form/state/contract.ts'
-import { recoverRecord } from '../form/state/submit.ts'
+import { recoverRecord } from '../form/state/record-reader.ts'
 import type { ConversationStore } from '../loop/conversation-state.ts'
 import type { Lock, Saver } from '../memory/saver.ts'
 import type { StoredMessage } from '../model/transcript.ts'

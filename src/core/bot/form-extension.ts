@@ -6,6 +6,7 @@ import { createRedactor, type Redactor } from '../form/privacy/redact.ts'
 import type { Field } from '../form/schema/field.ts'
 import type { Form } from '../form/state/contract.ts'
 import { checkSchema, createRules } from '../form/state/rules.ts'
+import { submitOnce } from '../form/state/submit.ts'
 import { redactOutsideMessage } from '../loop/inbox.ts'
 import type { ModelForm } from '../model/model-form.ts'
 import { callsOf, isOpen, type StoredReply } from '../model/transcript.ts'
@@ -135,4 +136,4 @@ function createExtension(internals: BotInternals): Extension {
   }
 }
 
-export const formSupport: FormSupport = { checkSchema, createRules, createExtension }
+export const formSupport: FormSupport = { checkSchema, createRules, createExtension, submit: submitOnce }

@@ -1,3 +1,4 @@
+import { Allow, parse } from 'partial-json'
 import { messageOf } from '../error.ts'
 import { loadSearching } from '../form/choices/searching.ts'
 import { applyModelUpdate, RECORD_IS_GONE } from '../form/model/model-update.ts'
@@ -16,6 +17,7 @@ import { secretsInOutput } from '../form/privacy/private-values.ts'
 import { createRedactor, listRedacted } from '../form/privacy/redact.ts'
 import type { Field } from '../form/schema/field.ts'
 import type { Form } from '../form/state/contract.ts'
+import { submitOnce } from '../form/state/submit.ts'
 import type { AgentTool, AgentToolContext } from '../loop/agent.ts'
 import { updateReply, withdrawText } from '../loop/update-reply.ts'
 import type { PlainRecord } from '../plain-data.ts'
@@ -72,7 +74,7 @@ async function finish(context: FormContext, skill: Skill | undefined, isRepeat: 
   const objection = objectionToFinishing(form, sent)
   if (objection) throw new Error(`Not finished: ${objection}`)
   if (skill && hasReview(context, skill)) return openReview(context, skill)
-  await completion.submit(isRepeat).catch((cause) => {
+  await submitOnce(completion, isRepeat).catch((cause) => {
     // `onDone` got the schema's output, so its error may quote a transformed private value.
     const root = form.rules()?.root
     const transformed = root ? secretsInOutput(root, form.record().entries, form.uiState().output) : []
@@ -81,10 +83,13 @@ async function finish(context: FormContext, skill: Skill | undefined, isRepeat: 
   return 'Finished.'
 }
 
+/** A half-written number is left out, since "4" on the way to "42" is a wrong value rather than a short one. */
+const parsePartial = (json: string): unknown => parse(json, Allow.STR | Allow.COLLECTION)
+
 export function formTools(context: FormContext, skill: Skill | undefined): Record<string, AgentTool> {
   const form = context.skills.fieldsForm(skill)
   const root = form.rules()?.root
-  const common = { hidden: true, idempotent: true, streamsInput: true, replyText: sayIn }
+  const common = { hidden: true, idempotent: true, parsePartial, replyText: sayIn }
   const tools: Record<string, AgentTool> = {}
   if (root)
     tools.update_state = {

@@ -1,8 +1,10 @@
 import type { AgentError } from '../error.ts'
 import type { Emit, Subscribe } from '../events.ts'
 import type { Form, FormOwner, FormRecord, FormSettings } from '../form/state/contract.ts'
+import type { Agent } from '../loop/agent.ts'
 import type { ConversationState, PersistedState } from '../loop/conversation-state.ts'
 import type { Lock } from '../memory/saver.ts'
+import type { MaybePromise } from '../promises.ts'
 import type { Session } from '../session/session.ts'
 import type { Bot, BotEvents, Skill, SkillEvents } from './contract.ts'
 import type { Extension } from './extensions.ts'
@@ -24,6 +26,7 @@ export type StoredBotState = PersistedBotState & ConversationState
 export interface FormSupport extends Pick<FormOwner, 'createRules'> {
   checkSchema(where: string, settings: FormSettings): void
   createExtension(internals: BotInternals): Extension
+  submit(form: Form): Promise<void>
 }
 
 export interface BotForm extends Form {
@@ -37,6 +40,7 @@ export interface SkillRegistry {
   /** Adds a skill that the bot's options do not list, or replaces the skill of the same name. */
   register(skill: Skill): void
   refresh(skill: Skill): void
+  formSupport(): FormSupport | undefined
   addFormSupport(support: FormSupport | undefined): void
   lacksFormSupport(): boolean
   list(): Skill[]
@@ -67,6 +71,9 @@ export interface BotInternals {
   skills: SkillRegistry
   extensions: Set<Extension>
   toolScope: ToolScope
+  callRunner: Agent['callRunner']
+  formSupport(): MaybePromise<FormSupport>
+  /** Adds the form's code to a bot that has a schema of its own and no skill. */
   loadFormSupport(): Promise<void>
   emit: Emit<BotEvents>
   bot(): Bot

@@ -1,4 +1,4 @@
-import { recoverRecord } from '../form/state/submit.ts'
+import { recoverRecord } from '../form/state/record-reader.ts'
 import { blankConversation } from '../loop/conversation-state.ts'
 import { recover } from '../loop/end-turn.ts'
 import type { SavingHooks } from '../memory/saver.ts'

@@ -1,4 +1,4 @@
-import { recoverRecord } from '../form/state/submit.ts'
+import { recoverRecord } from '../form/state/record-reader.ts'
 import { checkTools } from '../loop/tool.ts'
 import { updateReply } from '../loop/update-reply.ts'
 import { FORMAT_VERSION } from '../memory/memory.ts'
@@ -13,7 +13,10 @@ import type { BotForm, BotInternals } from './internals.ts'
 import { BUILT_IN_TOOLS, checkSkill } from './options.ts'
 import { formSupportOf, OWN } from './skill-registry.ts'
 
-function createSkillInstance({ session, skills, loadFormSupport }: BotInternals, name: string): SkillInstance {
+function createSkillInstance(
+  { session, skills, formSupport, loadFormSupport }: BotInternals,
+  name: string,
+): SkillInstance {
   const { store, whenLoaded, save } = session
   const form = (): BotForm => skills.formOf(name)
   /** Without the schema's code, a `persist: false` value would be stored like any other. */
@@ -44,7 +47,7 @@ function createSkillInstance({ session, skills, loadFormSupport }: BotInternals,
     submit: () =>
       change(() => {
         skills.fieldsForm(skills.find(name)).setUiState({ wasAttempted: true })
-        return form().submit()
+        return andThen(formSupport(), ({ submit }) => submit(form()))
       }),
     serialize() {
       const model = store.getState().models[name]

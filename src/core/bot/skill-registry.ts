@@ -88,6 +88,7 @@ export function createSkillRegistry(internals: () => BotInternals): SkillRegistr
       const known = skills.find(skill.name)
       if (known !== skill && known !== listed(skill.name)) skills.register(skill)
     },
+    formSupport: () => support,
     addFormSupport(given) {
       if (support || !given) return
       support = given

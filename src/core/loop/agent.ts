@@ -7,6 +7,7 @@ import type { RequestSetup } from '../model/request.ts'
 import type { RequestOrigin, ServerToolList } from '../model/server-tools.ts'
 import type { CallTraits, StoredReply } from '../model/transcript.ts'
 import type { PlainRecord } from '../plain-data.ts'
+import type { MaybePromise } from '../promises.ts'
 import type { RelayedApproval } from './approval-relay.ts'
 import type { ConversationStore } from './conversation-state.ts'
 import type { Tool, ToolContext } from './tool.ts'
@@ -16,7 +17,7 @@ export interface AgentTool extends Tool<never, never>, CallTraits {
   /** When the call runs among those of its response. A `last` call runs only if all others succeeded. */
   order?: 'first' | 'last'
   /** Parses the arguments while they stream, so that a view can show them half written. */
-  streamsInput?: boolean
+  parsePartial?(json: string): unknown
   /** Picks the part of the arguments that is shown as the reply's text. */
   replyText?(input: PlainRecord): string
   /** Replaces `parameters` with a JSON Schema that is sent unchanged. The tool then checks its own input. */
@@ -53,12 +54,16 @@ export interface LoopEvents {
   'did-fail': AgentError
 }
 
+type CallRunner = (turn: Turn, reply: StoredReply, parseErrors?: Map<string, unknown>) => Promise<void>
+
 /** What makes the loop a bot, a manager or a worker. Members are functions, so that the loop gets the latest options. */
 export interface Agent {
   settings(): AgentSettings
   requestSetup(): RequestSetup
   toolsFor(skill: string | undefined): Record<string, AgentTool>
   contextFor(skill: string | undefined): Omit<ToolContext, 'signal' | 'key' | 'callId'>
+  /** Gives the code that runs a reply's calls. The hooks fetch it lazily, because a chat without tools needs none. */
+  callRunner(): MaybePromise<CallRunner>
   runTool?(run: (context: object) => unknown, signal: AbortSignal): unknown
   /** Makes a function that removes from a tool's result whatever is private at this moment. */
   createRedactor?(): (text: string, isError?: boolean) => string

@@ -3,15 +3,9 @@ import type { ImageInput } from '../files/image.ts'
 import { prepareImage } from '../files/prepare-image.ts'
 import type { StoredCall } from '../model/transcript.ts'
 import { isRecord, toJson } from '../plain-data.ts'
+import { UnknownOutcomeError } from './unknown-outcome-error.ts'
 
 export type Outcome = Pick<StoredCall, 'status' | 'result' | 'resultType' | 'images' | 'errorCode'>
-
-/** Thrown by a tool that has lost track of work done elsewhere. A repeat of its call then waits for approval. */
-export class UnknownOutcomeError extends AgentError {
-  constructor(cause: unknown) {
-    super('interrupted', 'The call was interrupted while it ran. It may or may not have taken effect.', { cause })
-  }
-}
 
 function toResult(returned: unknown): Outcome {
   const isText = typeof returned === 'string'

@@ -10,7 +10,6 @@ import type { ConversationStore } from './conversation-state.ts'
 import { endEarly } from './end-turn.ts'
 import { emptyInbox } from './inbox.ts'
 import { toPublicReply } from './public-message.ts'
-import { runCalls } from './run-calls.ts'
 import { type ModelResponse, streamReply } from './stream-reply.ts'
 
 /** The request exceeded the model's context window, or a host's limit on the size of a body. */
@@ -88,6 +87,8 @@ async function step(turn: Turn, isFirst: boolean): Promise<boolean> {
   const wasCutOff = !isFirst && lastMessage(turn).ending === 'cut-off'
   const response = await askModel(turn)
   const { reason } = response.finish
+  // The reply stays streaming while this loads, so that the form keeps showing the values that it is about to get.
+  const runCalls = response.reply.toolCalls && (await turn.agent.callRunner())
   const reply = addReply(turn, response)
   if (reason === 'length' && (!reply || (wasCutOff && reply.toolCalls)))
     throw new AgentError(
@@ -105,7 +106,7 @@ async function step(turn: Turn, isFirst: boolean): Promise<boolean> {
   // If a failing call would withdraw the reply's text, `did-reply` waits until the calls have run.
   const dependsOnCalls = reply.trace?.ownText !== undefined
   if (!dependsOnCalls) emitReply(turn, reply)
-  if (reply.toolCalls) await runCalls(turn, reply, response.parseErrors)
+  await runCalls?.(turn, reply, response.parseErrors)
   if (dependsOnCalls) emitReply(turn, lastMessage(turn))
   return reason === 'refusal' || isOver(turn)
 }
@@ -121,6 +122,8 @@ export async function runTurn(turn: Turn): Promise<void> {
   await agent.server?.prepare(turn)
   signal.throwIfAborted()
   if (callsOf(lastMessage(turn)).some(isOpen)) {
+    const runCalls = await agent.callRunner()
+    signal.throwIfAborted()
     await runCalls(turn, lastMessage(turn))
     hasEnded = isOver(turn)
   }

@@ -16,8 +16,8 @@ import { callsOf, isOpen } from '../model/transcript.ts'
 import { assertOption } from '../options.ts'
 import type { PlainRecord } from '../plain-data.ts'
 import type { Agent, AgentTool, AgentToolContext } from './agent.ts'
-import { UnknownOutcomeError } from './call-outcome.ts'
 import { toModelTools } from './to-model-tools.ts'
+import { UnknownOutcomeError } from './unknown-outcome-error.ts'
 
 /** After these failures, the server may or may not have got the call. */
 const LOST_CODES: AgentErrorCode[] = ['network', 'stalled', 'incomplete-stream']

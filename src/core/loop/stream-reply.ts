@@ -1,4 +1,3 @@
-import { Allow, parse } from 'partial-json'
 import { unlessAborted } from '../abortable.ts'
 import { AgentError } from '../error.ts'
 import { createId } from '../id.ts'
@@ -28,9 +27,7 @@ function checkNesting(value: unknown, depth = 0): void {
   if (typeof value === 'object' && value) for (const part of Object.values(value)) checkNesting(part, depth + 1)
 }
 
-function parseArguments(json: string, isComplete: boolean): PlainRecord {
-  // A half-written number is left out, since "4" on the way to "42" is a wrong value rather than a short one.
-  const input = isComplete ? JSON.parse(json.trim() || '{}') : parse(json, Allow.STR | Allow.COLLECTION)
+function checkArguments(input: unknown): PlainRecord {
   if (!isRecord(input)) throw new Error('they are not an object')
   checkNesting(input)
   return input
@@ -48,7 +45,8 @@ function toReply(
     const call: StoredCall = { id, name, input: {}, status: 'pending' }
     for (const trait of TRAITS) if (tool?.[trait]) Object.assign(call, { [trait]: tool[trait] })
     try {
-      if (parseErrors || tool?.streamsInput) call.input = parseArguments(json, !!parseErrors)
+      if (parseErrors) call.input = checkArguments(JSON.parse(json.trim() || '{}'))
+      else if (tool?.parsePartial) call.input = checkArguments(tool.parsePartial(json))
     } catch (thrown) {
       parseErrors?.set(call.id, thrown)
     }

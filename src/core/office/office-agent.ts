@@ -1,5 +1,6 @@
 import { AgentError } from '../error.ts'
 import type { Agent, AgentSettings, AgentTool, AgentToolContext, LoopEvents, TurnControls } from '../loop/agent.ts'
+import { runCalls } from '../loop/run-calls.ts'
 import { runTurn } from '../loop/run-turn.ts'
 import { type ServerToolsOptions, withServerTools } from '../loop/server-tools.ts'
 import { toModelTools } from '../loop/to-model-tools.ts'
@@ -161,6 +162,7 @@ function createOfficeAgent(task: TaskRuns, run: Run): Agent {
     checkAnswer: createAnswerCheck(run, run === task.lead, resultSchema),
     createRedactor: () => task.redact ?? ((text) => text),
     toolsFor: () => role().tools,
+    callRunner: () => runCalls,
     settings: () => role().settings,
     requestSetup() {
       checkBudget(task)

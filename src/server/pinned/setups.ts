@@ -4,6 +4,7 @@ import { createEngine, requestSetupOf } from '../../core/bot/engine.ts'
 import { formSupport } from '../../core/bot/form-extension.ts'
 import { internalsOf } from '../../core/bot/internals.ts'
 import { toSettings } from '../../core/bot/options.ts'
+import { runCalls } from '../../core/loop/run-calls.ts'
 import type { Tools } from '../../core/loop/tool.ts'
 import type { Adapter, ModelRequest } from '../../core/model/adapter.ts'
 import type { Schema } from '../../core/model/schema.ts'
@@ -46,7 +47,10 @@ export function botSetupsOf(options: PinnedBot): Map<string, Setup> {
   const settings = toSettings({ ...options, adapter: NO_ADAPTER, id: undefined, memory: undefined } as BotOptions)
   formSupport.checkSchema("createProxyHandler's bot", settings)
   function setupOf(skills: Skill[]): Setup {
-    const bot = assembleBot({ ...settings, skills }, { engine: () => createEngine, formSupport })
+    const bot = assembleBot(
+      { ...settings, skills },
+      { engine: () => createEngine, callRunner: () => runCalls, formSupport },
+    )
     const { system, tools, form, model } = requestSetupOf(internalsOf(bot))
     return { system, tools, form, model }
   }

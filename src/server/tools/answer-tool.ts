@@ -1,6 +1,6 @@
 import { AgentError, messageOf, toAgentError } from '../../core/error.ts'
-import { UnknownOutcomeError } from '../../core/loop/call-outcome.ts'
 import type { AppContext, Tool } from '../../core/loop/tool.ts'
+import { UnknownOutcomeError } from '../../core/loop/unknown-outcome-error.ts'
 import { describeIssues, toSchema } from '../../core/model/schema.ts'
 import type { ServerToolCall } from '../../core/model/server-tools.ts'
 import { fingerprint, stableJson, toJson } from '../../core/plain-data.ts'

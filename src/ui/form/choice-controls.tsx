@@ -1,7 +1,7 @@
 import type { ComponentPropsWithoutRef, ReactElement } from 'react'
+import { FormButton, keepFocus } from '../buttons.tsx'
 import { CHEVRON, Icon } from '../icons.tsx'
 import type { ControlProps } from './context.ts'
-import { FormButton, keepFocus } from './focus.tsx'
 import { useFormStrings } from './strings.ts'
 
 export function ChoiceControl({ field, value, onChange, inputProps }: ControlProps): ReactElement {

@@ -2,10 +2,10 @@ import { type UseComboboxState, type UseComboboxStateChangeOptions, useCombobox 
 import { type KeyboardEvent, type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react'
 import type { Choice } from '../../core/form/schema/field.ts'
 import { useAnnounce } from '../announcer.tsx'
+import { FormButton, keepFocus } from '../buttons.tsx'
 import { CHECK, CHEVRON, CLOSE, Icon } from '../icons.tsx'
 import type { ControlProps } from './context.ts'
-import { FormButton, keepFocus } from './focus.tsx'
-import { type FormStrings, useFormStrings } from './strings.ts'
+import type { FormStrings } from './strings.ts'
 import { type Matches, useMatches } from './use-matches.ts'
 
 const MAX_SHOWN = 50
@@ -19,9 +19,14 @@ function statusText({ status, choices }: Matches, text: string, strings: FormStr
   return strings.matches(Math.min(choices.length, MAX_SHOWN), choices.length)
 }
 
-function PickedChoices(props: ControlProps & { picked: unknown[] }): ReactElement {
-  const { picked, labelOf, onChange, inputProps } = props
-  const strings = useFormStrings()
+interface ComboboxProps extends ControlProps {
+  /** Passed in, because a file that this one shared with the form would be one more round trip for every form. */
+  strings: FormStrings
+  takesFocus: boolean
+}
+
+function PickedChoices(props: ComboboxProps & { picked: unknown[] }): ReactElement {
+  const { picked, labelOf, onChange, inputProps, strings } = props
   return (
     <ul className="fo-picked" aria-labelledby={inputProps['aria-labelledby']}>
       {picked.map((choice) => (
@@ -42,9 +47,8 @@ function PickedChoices(props: ControlProps & { picked: unknown[] }): ReactElemen
 }
 
 /** Picks one or several choices of a searchable field. What is typed only searches, and is never the value. */
-export function Combobox(props: ControlProps & { takesFocus: boolean }): ReactElement {
-  const { field, value, labelOf, onChange, inputProps, isLocked, takesFocus } = props
-  const strings = useFormStrings()
+export function Combobox(props: ComboboxProps): ReactElement {
+  const { field, value, labelOf, onChange, inputProps, isLocked, strings, takesFocus } = props
   const announce = useAnnounce()
   const input = useRef<HTMLInputElement>(null)
   const popup = useRef<HTMLDivElement>(null)

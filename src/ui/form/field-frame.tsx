@@ -1,10 +1,11 @@
 import { type DOMAttributes, type MouseEvent, type ReactElement, type RefObject, useEffect, useRef } from 'react'
 import { type Field, isNeeded } from '../../core/form/schema/field.ts'
 import type { FieldState } from '../../core/form/state/field-state.ts'
+import { FormButton } from '../buttons.tsx'
 import { Icon } from '../icons.tsx'
 import { isComposing } from '../is-composing.ts'
 import { type ControlProps, type InputProps, idOf, useFormConfig } from './context.ts'
-import { FormButton, focusIn } from './focus.tsx'
+import { focusIn } from './focus.ts'
 import { displayText, issueText } from './format.ts'
 import { useFormStrings } from './strings.ts'
 

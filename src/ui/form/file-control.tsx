@@ -1,8 +1,8 @@
 import { type DragEvent, type ReactElement, useRef } from 'react'
 import type { FileInfo } from '../../core/form/files/file-value.ts'
+import { FormButton } from '../buttons.tsx'
 import { CLOSE, FILE, Icon, UPLOAD } from '../icons.tsx'
 import { type ControlProps, useFormConfig } from './context.ts'
-import { FormButton } from './focus.tsx'
 import { useFormStrings } from './strings.ts'
 
 function formatSize(bytes: number, locale: string | undefined): string {

@@ -14,7 +14,7 @@ export function SearchControl(props: ControlProps): ReactElement {
   const [hasFocus, setFocus] = useState(false)
   useEffect(loadLabels, [loadLabels])
 
-  if (loaded) return <loaded.Combobox {...props} takesFocus={hasFocus} />
+  if (loaded) return <loaded.Combobox {...props} strings={strings} takesFocus={hasFocus} />
   if (loaded === null && field.options) return field.item ? <ChoicesControl {...props} /> : <ChoiceControl {...props} />
   const labels = [value ?? []].flat().map(labelOf)
   return (

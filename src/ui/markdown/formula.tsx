@@ -1,5 +1,6 @@
 import { memo, type ReactElement, useLayoutEffect, useMemo, useRef, useState } from 'react'
 import { lazyModule } from '../lazy-module.ts'
+import { MAX_FORMULA } from './formula-syntax.ts'
 import { useMarkdownStrings } from './strings.ts'
 
 const useTypesetter = lazyModule(() => import('./typeset.ts'))
@@ -37,7 +38,10 @@ interface FormulaProps {
 
 export const Formula = memo(function Formula({ source, tex, isDisplay }: FormulaProps): ReactElement {
   const typesetter = useTypesetter()
-  const math = useMemo(() => tex && typesetter?.typeset(tex, isDisplay), [typesetter, tex, isDisplay])
+  const math = useMemo(
+    () => (tex && tex.length <= MAX_FORMULA ? typesetter?.typeset(tex, isDisplay) : undefined),
+    [typesetter, tex, isDisplay],
+  )
   if (math) return <Typeset math={math} isDisplay={isDisplay} />
   return (
     <code

@@ -1,5 +1,4 @@
 import temml, { type Options } from 'temml'
-import { MAX_FORMULA } from './formula-syntax.ts'
 
 const MAX_NESTING = 24
 const MAX_ELEMENTS = 10_000
@@ -33,7 +32,7 @@ function build(tex: string, displayMode: boolean): Element | undefined {
 
 /** Returns a `<math>` element, or nothing for a formula that is wrong or past the limits. */
 export function typeset(tex: string, isDisplay: boolean): Element | undefined {
-  if (tex.length > MAX_FORMULA || REFUSED.test(tex) || isTooDeep(tex)) return undefined
+  if (REFUSED.test(tex) || isTooDeep(tex)) return undefined
   const math = build(tex, isDisplay)
   if (!math || math.getElementsByTagName('*').length > MAX_ELEMENTS) return undefined
   // `\label` sets an id, which could shadow one of the page's.

@@ -139,8 +139,6 @@ export interface Form {
   override(changed: Entries): void
   updateRecord(change: Partial<Omit<FormRecord, 'entries'>>): void
   update(partial: unknown): MaybePromise<void>
-  /** Rejects with `invalid-state`, `on-done-failed`, or `interrupted` if the form may have been submitted already. */
-  submit(isRepeat?: boolean): Promise<void>
   startOver(entries?: Entries): void
   reset(): void
 }

@@ -6,7 +6,6 @@ import type { MaybePromise } from '../../promises.ts'
 import type { Form, FormOwner, FormRules, FormUiState } from './contract.ts'
 import type { Author, Entries } from './entries.ts'
 import { createRecordReader, plainEntries } from './record-reader.ts'
-import { submitOnce } from './submit.ts'
 
 function isLocked(form: Form): boolean {
   const submitted = form.owner.completionForm?.() ?? form
@@ -88,7 +87,6 @@ export function createForm(owner: FormOwner): Form {
     isLocked: () => isLocked(form),
     countResets: () => resets,
     recordId: () => `${owner.id?.() ?? ''}${records.shown().round ?? ''}`,
-    submit: (isRepeat) => submitOnce(form, isRepeat),
     update: (partial) => updateFromApp(form, partial),
     updateRecord: (change) => owner.write({ ...records.writable(), ...change }),
     override(changed) {

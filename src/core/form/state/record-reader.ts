@@ -15,6 +15,10 @@ interface RecordReader {
 export const plainEntries = (state: unknown): Entries =>
   mapValues((state ?? {}) as PlainRecord, (value) => ({ value, by: 'app' }))
 
+/** Unlocks a record whose submitting page has gone, and notes that the outcome is unknown. */
+export const recoverRecord = ({ submitter, ...record }: FormRecord): FormRecord =>
+  submitter && !record.isDone ? { ...record, lostSubmission: submitter.id } : record
+
 export function createRecordReader(owner: FormOwner, getRules: () => FormRules | undefined): RecordReader {
   const overrides = new Map<string, { stored?: FieldEntry; shown: FieldEntry }>()
   let lastInitial: { state?: PlainRecord; rules?: FormRules; record: FormRecord } | undefined

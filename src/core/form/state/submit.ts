@@ -1,7 +1,7 @@
 import { until } from '../../abortable.ts'
 import { AgentError, messageOf } from '../../error.ts'
 import { filterValues, isSame, mapValues, type PlainRecord, stableJson } from '../../plain-data.ts'
-import type { Form, FormRecord, FormUiState } from './contract.ts'
+import type { Form, FormUiState } from './contract.ts'
 
 const MAY_BE_SUBMITTED = /* @__PURE__ */ new AgentError(
   'interrupted',
@@ -13,10 +13,6 @@ export function submitErrorOf(form: Form): AgentError | undefined {
   if (isDone || submitter) return undefined
   return form.uiState().submitError ?? (lostSubmission ? MAY_BE_SUBMITTED : undefined)
 }
-
-/** Unlocks a record whose submitting page has gone, and notes that the outcome is unknown. */
-export const recoverRecord = ({ submitter, ...record }: FormRecord): FormRecord =>
-  submitter && !record.isDone ? { ...record, lostSubmission: submitter.id } : record
 
 function refuseAsChanged(form: Form): AgentError {
   const submitError = new AgentError('invalid-state', 'The form changed meanwhile. Check it, and submit it again.')
@@ -114,7 +110,10 @@ async function submit(form: Form, isRepeat?: boolean): Promise<void> {
   }
 }
 
-/** Calls in one page share a submission. Between tabs, `owner.lock()` lets only one run. */
+/**
+ * Calls in one page share a submission. Between tabs, `owner.lock()` lets only one run. Rejects with `invalid-state`,
+ * `on-done-failed`, or `interrupted` if the form may have been submitted already.
+ */
 export function submitOnce(form: Form, isRepeat?: boolean): Promise<void> {
   if (form.record().isDone) return Promise.resolve()
   if (form.submission) return form.submission

@@ -1,20 +1,6 @@
-import {
-  type ComponentPropsWithoutRef,
-  type DOMAttributes,
-  type MouseEvent,
-  type ReactElement,
-  type RefObject,
-  useContext,
-} from 'react'
+import { type DOMAttributes, type RefObject, useContext } from 'react'
 import { ChatContext } from '../chat/context.ts'
 import { useIsomorphicLayoutEffect } from '../use-isomorphic-layout-effect.ts'
-
-/** Stops a press from moving the focus: a blur could show an error and shift the button from under the click. */
-export const keepFocus = (event: MouseEvent): void => event.preventDefault()
-
-export const FormButton = (props: ComponentPropsWithoutRef<'button'>): ReactElement => (
-  <button type="button" className="fo-button" onMouseDown={keepFocus} {...props} />
-)
 
 export function focusIn(element: Element | null | undefined): void {
   const control =
