@@ -246,3 +246,50 @@ describe('the thread list', () => {
     await expect.poll(() => shown(page)).toEqual(['Coffee'])
   })
 })
+
+describe('the code that runs calls', () => {
+  async function openWith(handle, query) {
+    const page = await site.open({ query })
+    await page.route('**/run-calls-*.js', handle)
+    await page.reload()
+    return page
+  }
+  const statuses = (page) => page.evaluate(() => bot.store.getState().messages[1].toolCalls.map(({ status }) => status))
+
+  it('is asked for before the first message, and the form shows its values while that is slow', async () => {
+    let onAsked
+    const asked = new Promise((resolve) => (onAsked = resolve))
+    const page = await openWith(onAsked, 'form')
+    const held = await asked
+    await say(page, 'fill', 'running')
+    await page.getByText('Thank you. Which day?').first().waitFor()
+    const name = page.getByLabel('Your name', { exact: true })
+    await expect.poll(() => name.inputValue()).toBe('Guest')
+    await held.continue()
+    await statusIs(page, 'idle')
+    expect(await statuses(page)).toEqual(['done'])
+    expect(await name.inputValue()).toBe('Guest')
+  })
+
+  it('lets Stop end the turn while it loads, and then runs nothing', async () => {
+    let onAsked
+    const asked = new Promise((resolve) => (onAsked = resolve))
+    const page = await openWith(onAsked)
+    const held = await asked
+    await say(page, 'book', 'running')
+    await page.waitForFunction(() => bot.store.getState().streaming?.toolCalls)
+    await button(page, 'Stop').click()
+    await statusIs(page, 'idle')
+    await held.continue()
+    await say(page, 'Anything')
+    await page.getByText('All done.', { exact: true }).waitFor()
+    expect(await statuses(page)).toEqual(['cancelled'])
+  })
+
+  it('says so if it cannot be fetched, and the call is not run', async () => {
+    const page = await openWith((route) => route.abort())
+    await say(page, 'book', 'error')
+    await page.getByText('Part of the app could not be loaded.').first().waitFor()
+    expect(await statuses(page)).toEqual(['cancelled'])
+  })
+})

@@ -54,7 +54,7 @@ export interface LoopEvents {
   'did-fail': AgentError
 }
 
-type CallRunner = (turn: Turn, reply: StoredReply, parseErrors?: Map<string, unknown>) => Promise<void>
+export type CallRunner = (turn: Turn, reply: StoredReply, parseErrors?: Map<string, unknown>) => Promise<void>
 
 /** What makes the loop a bot, a manager or a worker. Members are functions, so that the loop gets the latest options. */
 export interface Agent {

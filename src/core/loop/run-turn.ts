@@ -87,8 +87,6 @@ async function step(turn: Turn, isFirst: boolean): Promise<boolean> {
   const wasCutOff = !isFirst && lastMessage(turn).ending === 'cut-off'
   const response = await askModel(turn)
   const { reason } = response.finish
-  // The reply stays streaming while this loads, so that the form keeps showing the values that it is about to get.
-  const runCalls = response.reply.toolCalls && (await turn.agent.callRunner())
   const reply = addReply(turn, response)
   if (reason === 'length' && (!reply || (wasCutOff && reply.toolCalls)))
     throw new AgentError(
@@ -106,7 +104,7 @@ async function step(turn: Turn, isFirst: boolean): Promise<boolean> {
   // If a failing call would withdraw the reply's text, `did-reply` waits until the calls have run.
   const dependsOnCalls = reply.trace?.ownText !== undefined
   if (!dependsOnCalls) emitReply(turn, reply)
-  await runCalls?.(turn, reply, response.parseErrors)
+  await response.runCalls?.(turn, reply, response.parseErrors)
   if (dependsOnCalls) emitReply(turn, lastMessage(turn))
   return reason === 'refusal' || isOver(turn)
 }

@@ -5,7 +5,7 @@ import type { PreparedRequest } from '../model/request.ts'
 import { createCitationFinder } from '../model/sources.ts'
 import type { CallTraits, StoredCall, StoredReply } from '../model/transcript.ts'
 import { isRecord, type PlainRecord } from '../plain-data.ts'
-import type { AgentTool, Turn } from './agent.ts'
+import type { AgentTool, CallRunner, Turn } from './agent.ts'
 import { withChildSignal } from './child-signal.ts'
 import { createResponseAccumulator, type Finish, type ResponseAccumulator } from './response-accumulator.ts'
 
@@ -20,6 +20,8 @@ export interface ModelResponse {
   reply: StoredReply
   finish: Finish
   parseErrors: Map<string, unknown>
+  /** Only for a reply with calls. */
+  runCalls?: CallRunner
 }
 
 function checkNesting(value: unknown, depth = 0): void {
@@ -114,8 +116,10 @@ export async function streamReply(
   try {
     show()
     const finish = await unlessAborted(withChildSignal(signal, read), signal)
+    // The reply stays streaming while this loads, so that the form keeps showing the values that it is about to get.
+    const runCalls = response.calls.length ? await unlessAborted(agent.callRunner(), signal) : undefined
     const parseErrors = new Map<string, unknown>()
-    return { reply: withSources(toReply(start, response, tools, parseErrors)), finish, parseErrors }
+    return { reply: withSources(toReply(start, response, tools, parseErrors)), finish, parseErrors, runCalls }
   } catch (thrown) {
     if (!signal.aborted) show()
     throw thrown
