@@ -24,8 +24,9 @@ const allNames = (locale: string | undefined): Set<string> =>
 /** "1.234" is thousands or a decimal. Few currencies have three decimals, so it is thousands if the locale agrees. */
 function readThreeDigits(amount: string, currency: string, locale: string | undefined): Reading<number> | undefined {
   const [, mark] = /^-?[1-9]\d{0,2}([.,])\d{3}$/.exec(amount) ?? []
+  if (!mark) return
   const format = new Intl.NumberFormat(locale, { style: 'currency', currency })
-  if (!mark || format.resolvedOptions().maximumFractionDigits === 3) return
+  if (format.resolvedOptions().maximumFractionDigits === 3) return
   const isGroup = format.formatToParts(1e6).some(({ type, value }) => type === 'group' && value === mark)
   return isGroup ? { value: Number(amount.replace(mark, '')) } : { problem: 'ambiguous-number' }
 }

@@ -7,7 +7,10 @@ const MAX_LENGTH = 200
  */
 export function plain(text: string): string {
   const spaced = text.replace(/\s+/g, ' ')
-  return (spaced.length > MAX_LENGTH ? '' : spaced)
+  if (spaced.length > MAX_LENGTH) return ''
+  // Most text is ASCII, which none of the slow steps would change.
+  if (!/[^ -~]/.test(spaced)) return spaced.toUpperCase().trim()
+  return spaced
     .replace(/[！-～]/g, (wide) => wide.normalize('NFKD'))
     .replace(/[٠-٩۰-۹]/g, (digit) => `${digit.charCodeAt(0) % 16}`)
     .replace(/[−‐-–]/g, '-')

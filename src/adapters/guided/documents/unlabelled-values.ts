@@ -41,8 +41,9 @@ function candidatesIn(
   const names = spans.filter(
     (span) => !spans.some((other) => other !== span && other.from <= span.from && span.to <= other.to),
   )
+  const squashed = squash(text)
   return ({ field: { kind, options }, shape }) => {
-    if (options) return options.map(({ label }) => label).filter((label) => squash(text).includes(squash(label)))
+    if (options) return options.map(({ label }) => label).filter((label) => squashed.includes(squash(label)))
     if (shape === 'phone') return phoneNumbersIn(said).map((phone) => phone.text)
     const wanted = shape === 'email' ? shape : kind
     if (wanted !== 'text') return mentions.filter((mention) => mention.kind === wanted).map((mention) => mention.text)
@@ -64,22 +65,25 @@ export async function* suggestUnlabelled(
 ): Step<void> {
   if (!fields.length) return
   const text = proseOf(context)
-  const used = taken.map(squash)
-  const isFree = (words: string): boolean => !used.some((other) => other.includes(squash(words)))
+  // No squashed text has a line break, so no match can span two values.
+  let used = taken.map(squash).join('\n')
+  const isFree = (words: string): boolean => !used.includes(squash(words))
   const candidatesFor = candidatesIn(
     context,
     text,
     fields.some(({ kind }) => kind === 'date-time'),
   )
-  const questions = cuesOf(fields, context.topic)
-    .map((cue): Required<Omit<Question, 'cells'>> => ({ field: cue.field, choices: candidatesFor(cue).filter(isFree) }))
-    .filter(({ choices }) => choices.length)
-    .slice(0, MAX_QUESTIONS)
+  const questions: Required<Omit<Question, 'cells'>>[] = []
+  for (const cue of cuesOf(fields, context.topic)) {
+    const choices = candidatesFor(cue).filter(isFree)
+    if (choices.length) questions.push({ field: cue.field, choices })
+    if (questions.length === MAX_QUESTIONS) break
+  }
   const answers = yield* extract(context.model, questions, text)
   for (const { field, choices } of questions) {
     const words = choices.find((choice) => wordsOfAnswer(choice) === wordsOfAnswer(answers[field.path]))
     if (!words || !isFree(words)) continue
-    used.push(squash(words))
+    used += `\n${squash(words)}`
     suggest(update, field, words)
   }
 }

@@ -1,10 +1,11 @@
+import { memoize } from '../../../core/memoize.ts'
 import type { ModelRequest, ModelTool } from '../../../core/model/adapter.ts'
 import type { ModelField } from '../../../core/model/model-form.ts'
 import { isRecord, isSame, type PlainRecord } from '../../../core/plain-data.ts'
 import type { Step } from '../model.ts'
 import { isNegated } from '../text/cues.ts'
 import { LOOKING_UP } from '../text/english.ts'
-import { isAlike, keywordsIn, stemOf, toUtterance, wordAt, wordsIn } from '../text/words.ts'
+import { isAlike, keywordsIn, stemOf, toUtterance, type Word, wordAt, wordsIn } from '../text/words.ts'
 import { propertiesOf, requiredOf, writeArguments } from '../tools/arguments.ts'
 import { chooseTool } from '../tools/choose.ts'
 import type { Action } from '../turn.ts'
@@ -18,9 +19,13 @@ function argumentsFromForm({ form }: FormContext, tool: ModelTool): PlainRecord 
   return Object.fromEntries(pairs.filter(({ value }) => value !== undefined).map(({ path, value }) => [path, value]))
 }
 
-function isMentioned({ turn, topic }: FormContext, tool: ModelTool): boolean {
+const wishedWordsOf = memoize(({ turn, topic }: FormContext): Word[] => {
   const said = toUtterance(turn.said)
-  const wished = said.words.filter(({ text }, at) => !topic.has(stemOf(text)) && !isNegated(said, wordAt(at)))
+  return said.words.filter(({ text }, at) => !topic.has(stemOf(text)) && !isNegated(said, wordAt(at)))
+})
+
+function isMentioned(context: FormContext, tool: ModelTool): boolean {
+  const wished = wishedWordsOf(context)
   const count = (text: string): number =>
     new Set(keywordsIn(text).filter((keyword) => wished.some((word) => isAlike(word.text, keyword)))).size
   const choices = Object.values(propertiesOf(tool)).flatMap((property) => property.enum ?? [])

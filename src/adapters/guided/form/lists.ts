@@ -1,3 +1,4 @@
+import { groupBy } from '../../../core/group-by.ts'
 import type { ModelField } from '../../../core/model/model-form.ts'
 import { isRecord, type PlainRecord } from '../../../core/plain-data.ts'
 import type { Model, Step } from '../model.ts'
@@ -56,7 +57,7 @@ export function listAfter(parsed: ParsedMessage, field: ModelField, { given, den
     denied.filter(isForField).some(({ value }) => isSameText(value, item) || namesHeld(field, item, value))
   const kept = isReplaced ? [] : itemsOf(field).filter((item) => !isDenied(item))
   const fresh = added.filter((words) => !kept.some((item) => namesHeld(field, item, words)))
-  return [...kept, ...fresh].filter((item, at, all) => all.findIndex((other) => isSameText(other, item)) === at)
+  return [...groupBy([...kept, ...fresh], (item) => [`${item}`.toLowerCase()]).values()].map(([first]) => first)
 }
 
 /** Returns `undefined` if the model's answer is not in the message. */

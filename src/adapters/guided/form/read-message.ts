@@ -85,10 +85,10 @@ async function* addLists(model: Model, parsed: ParsedMessage, assignment: Assign
 }
 
 function addRemovals({ said, cues }: ParsedMessage, update: Update): void {
+  const removed = said.words.filter((_, at) => isRemoved(said, wordAt(at)))
   for (const { field, names } of cues) {
     if (field.value === undefined || field.path in update.values || update.clear.includes(field.path)) continue
-    const isRemoval = said.words.some(({ text }, at) => isAmong(text, names) && isRemoved(said, wordAt(at)))
-    if (isRemoval) update.clear.push(field.path)
+    if (removed.some(({ text }) => isAmong(text, names))) update.clear.push(field.path)
   }
 }
 

@@ -2,6 +2,7 @@ import { humanise } from '../../../core/humanise.ts'
 import type { ModelField } from '../../../core/model/model-form.ts'
 import { isRecord } from '../../../core/plain-data.ts'
 import { unquote } from '../../../core/reading/json.ts'
+import { perLocale } from '../../../core/reading/per-locale.ts'
 import { toListItems } from '../phrases.ts'
 import type { CallWithResult } from '../turn.ts'
 import type { FormContext } from './context.ts'
@@ -18,9 +19,16 @@ const asText = (text: string): string => text.replace(/\s+/g, ' ').replace(/[\\`
 const shorten = (text: string): string =>
   text.length > MAX_VALUE_CHARS ? `${[...text].slice(0, MAX_VALUE_CHARS).join('')}…` : text
 
+const fullDateFormat = perLocale((locale) => new Intl.DateTimeFormat(locale, { dateStyle: 'full', timeZone: 'UTC' }))
+
 function inWords(context: FormContext, field: ModelField, value: unknown): string {
   const { phrases, form } = context
-  if (Array.isArray(value)) return value.map((item) => inWords(context, field, item)).join(field.cells ? ' / ' : ', ')
+  // Each item takes a character at least, so later ones would be cut off anyway.
+  if (Array.isArray(value))
+    return value
+      .slice(0, MAX_VALUE_CHARS)
+      .map((item) => inWords(context, field, item))
+      .join(field.cells ? ' / ' : ', ')
   if (isRecord(value))
     return (field.cells ?? [])
       .flatMap((cell) => (cell.path in value ? inWords(context, cell, value[cell.path]) : []))
@@ -29,7 +37,7 @@ function inWords(context: FormContext, field: ModelField, value: unknown): strin
   // With its weekday and its year, a date that was misread is easy to see.
   const day = field.kind.startsWith('date') && new Date(`${value}`.slice(0, 10))
   if (day && !Number.isNaN(day.getTime())) {
-    const date = day.toLocaleDateString(form.locale ?? 'en', { dateStyle: 'full', timeZone: 'UTC' })
+    const date = fullDateFormat(form.locale ?? 'en').format(day)
     return `${date} ${String(value).slice(11, 16)}`.trim()
   }
   if (field.currency && typeof value === 'number')

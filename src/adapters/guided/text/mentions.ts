@@ -1,6 +1,6 @@
 import { isRecognised, type Readers } from '../../../core/reading/reading.ts'
 import { COMMON_WORDS } from './english.ts'
-import { overlaps, type Span, textOf, type Utterance, wordAt, wordsAfter, wordsBefore } from './words.ts'
+import { type Span, textOf, type Utterance, wordsAfter, wordsBefore } from './words.ts'
 
 /** Words that code can tell are a value of some kind, whichever field they are for. */
 export interface Mention extends Span {
@@ -43,10 +43,11 @@ function isDate(said: Utterance, span: Span, text: string, readers: Readers): bo
 }
 
 function isTime(said: Utterance, span: Span, text: string, readers: Readers): boolean {
-  if (!isRecognised(readers.time(text)) || /^(around|about) /i.test(text)) return false
+  if (/^(around|about) /i.test(text)) return false
   const isMarked =
     /:|\d ?[ap]\.?m|\dh|\b([ap]\.?m|clock|noon|midday|midnight|morning|afternoon|evening|night|tonight|past|quarter|uhr)\b/i
-  return isMarked.test(text) || (/^at (\S{1,2}|\D+|\d\d?\.\d\d)$/i.test(text) && !hasNounAfter(said, span))
+  const mayBeTime = isMarked.test(text) || (/^at (\S{1,2}|\D+|\d\d?\.\d\d)$/i.test(text) && !hasNounAfter(said, span))
+  return mayBeTime && isRecognised(readers.time(text))
 }
 
 /** "One" is mostly a pronoun, as in "that one" and "one of them". */
@@ -103,16 +104,17 @@ export function findMentions(said: Utterance, readers: Readers, hasDateTime: boo
   ]
   const { words } = said
   const mentions: Mention[] = []
-  const isFree = (at: number): boolean => !mentions.some((other) => overlaps(other, wordAt(at)))
+  const isFree = words.map(() => true)
   for (const [kind, test] of tests)
     for (let from = 0; from < words.length; from++) {
       let end = from
       const limit = Math.min(from + MAX_WORDS[kind], words.length)
-      while (end < limit && isFree(end) && (end === from || words[end]?.after !== 'stop')) end++
+      while (end < limit && isFree[end] && (end === from || words[end]?.after !== 'stop')) end++
       for (let to = end; to > from; to--) {
         const text = textOf(said, { from, to })
         if (!test({ from, to }, text)) continue
         mentions.push({ kind, from, to, text })
+        isFree.fill(false, from, to)
         break
       }
     }

@@ -1,4 +1,5 @@
 import { humanise } from '../../../core/humanise.ts'
+import { memoize } from '../../../core/memoize.ts'
 import { COMMON_WORDS } from './english.ts'
 
 export interface Word {
@@ -57,6 +58,17 @@ export const wordAt = (at: number): Span => ({ from: at, to: at + 1 })
 
 export const overlaps = (a: Span, b: Span): boolean => a.from < b.to && b.from < a.to
 
+/** Works something out once for each span of a message, however many fields have that span as a candidate. */
+export function perSpan<Value>(compute: (said: Utterance, span: Span) => Value): typeof compute {
+  const cacheOf = memoize((_: Utterance) => new Map<number, Value>())
+  return (said, span) => {
+    const cache = cacheOf(said)
+    const key = span.from * (said.words.length + 1) + span.to
+    if (!cache.has(key)) cache.set(key, compute(said, span))
+    return cache.get(key) as Value
+  }
+}
+
 /** The words that lead up to a span since the last punctuation, the nearest first. */
 export function wordsBefore({ words }: Utterance, { from }: Span): string[] {
   const before: string[] = []
@@ -88,6 +100,8 @@ export const stemOf = (word: string): string =>
 
 /** Whether two words are forms of one, or one begins the other, as "bath" does "bathroom". */
 export function isAlike(a: string, b: string): boolean {
+  // A stem keeps the first three letters, so most pairs are told apart without one.
+  if (!a.startsWith(b.slice(0, 3))) return false
   const [short = '', long = ''] = [stemOf(a), stemOf(b)].sort((x, y) => x.length - y.length)
   return short === long || (long.startsWith(short) && (short.length > 3 || (short.length === 3 && long.length > 6)))
 }

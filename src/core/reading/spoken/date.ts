@@ -96,16 +96,17 @@ export function readSpokenDate(text: string, language: Language, options: DateOp
   const saysLast = /^last .*\d/.test(said)
   const phrase = saysLast ? said.slice('last '.length) : said
   const isPast = saysLast || !!options.isPast
+  const inFigures = withFigures(phrase, language)
 
   if (language.tag === 'en' && !needsYear) {
-    const [, count, day] = /^(a|\d) weeks? (?:on|from) (\p{L}+day|tomorrow)$/u.exec(withFigures(phrase, language)) ?? []
+    const [, count, day] = /^(a|\d) weeks? (?:on|from) (\p{L}+day|tomorrow)$/u.exec(inFigures) ?? []
     if (day) return weeksLater(readSpokenDate(day, language, options), Number(count) || 1)
     if (/^this (morning|afternoon|evening)$/.test(phrase)) return found(now)
     const beyond = TWO_DAYS_AWAY.get(phrase.replace(/^the /, ''))
     const reading = beyond ? found(shifted(now, beyond)) : readDayOfMonth(phrase, language, now, isPast)
     if (reading) return reading
   }
-  const parts = parseWhole(phrase, language, now) ?? parseWhole(withFigures(phrase, language), language, now)
+  const parts = parseWhole(phrase, language, now) ?? (inFigures !== phrase && parseWhole(inFigures, language, now))
   if (!parts || parts.isCertain('hour') || /week(end|day)|\b(few|several|couple)\b/.test(phrase)) return NOT_A_DATE
   if (!parts.isCertain('day'))
     return parts.isCertain('weekday') && !needsYear ? readWeekday(phrase, parts, now, isPast) : NOT_A_DATE

@@ -15,7 +15,7 @@ function readHundreds(words: string, { numbers }: Language): number | undefined 
 }
 
 function readEnglishWords(words: string, english: Language): number | undefined {
-  for (const name of ['BILLION', 'MILLION', 'THOUSAND']) {
+  for (const name of ['BILLION', 'MILLION', 'THOUSAND'].filter((scale) => words.includes(scale))) {
     const [, count, rest] = RegExp(`^(.+?) ${name}(?:,? (?:AND )?(.+))?$`).exec(words) ?? []
     if (!count) continue
     const scale = SCALES[name] as number

@@ -2,7 +2,7 @@ import type { ModelField } from '../../../../core/model/model-form.ts'
 import { directionOf, isCorrection, isNegated, isRemoved } from '../../text/cues.ts'
 import { COMMON_WORDS } from '../../text/english.ts'
 import type { Mention } from '../../text/mentions.ts'
-import { type Span, stemOf, type Utterance, wordsAfter, wordsBefore } from '../../text/words.ts'
+import { perSpan, type Span, stemOf, type Utterance, wordsAfter, wordsBefore } from '../../text/words.ts'
 import { type FieldCues, isAmong } from '../field-cues.ts'
 
 /** A span of a message that could be a field's value, with a score for how likely that is. */
@@ -49,11 +49,11 @@ export const SCORE = {
 
 const LINKING = /^(is|was|are|of|be|it's|as|number|no|should|to|will|would|by|the)$/
 
+const nameBefore = perSpan((said, span) => wordsBefore(said, span).find((word) => !LINKING.test(word)))
+
 /** As in "name is Ada" and "order number 5580". */
-export function followsName(said: Utterance, span: Span, { names }: FieldCues): boolean {
-  const nearest = wordsBefore(said, span).find((word) => !LINKING.test(word))
-  return isAmong(nearest, names)
-}
+export const followsName = (said: Utterance, span: Span, { names }: FieldCues): boolean =>
+  isAmong(nameBefore(said, span), names)
 
 /** Finds "large boxes" in "3 large boxes". */
 export function nounsAfter(said: Utterance, span: Span): string[] {
@@ -84,24 +84,30 @@ function directionScore(
   return hasPair || direction === 'end' || kind === 'text' ? undefined : 0
 }
 
-/** Adjusts a score for the surrounding words and the form's state, or drops the candidate. */
-export function rescore(parsed: ParsedMessage, cue: FieldCues, candidate: Candidate): Candidate | [] {
+const negates = perSpan(isNegated)
+const removes = perSpan(isRemoved)
+
+/** Adjusts the scores of a field's candidates for the surrounding words and the form's state, and drops some. */
+export function rescore(parsed: ParsedMessage, cue: FieldCues, candidates: Candidate[]): Candidate[] {
   const { said, cues, asked } = parsed
   const { field } = cue
-  const direction = directionScore(parsed, cue, candidate)
-  if (direction === undefined) return []
   const isFirstEmpty = cues.find((other) => other.field.kind === field.kind && other.field.isMissing) === cue
   const isFilled = field.value !== undefined && !field.isList && !field.problem && !isCorrection(said)
-  const score =
-    candidate.score +
-    direction +
-    (followsName(said, candidate, cue) ? SCORE.keyword : 0) +
-    (asked.includes(field) ? SCORE.asked : 0) +
-    (isFirstEmpty ? SCORE.firstEmpty : 0) +
-    (isFilled && candidate.score < CERTAIN ? SCORE.filled : 0)
-  // "Allergic to nuts" turns a dish down, but is just what a list of allergies wants.
-  const isAllergy = isAmong('allergy', cue.keywords) && wordsBefore(said, candidate).includes('allergic')
+  const listsAllergies = isAmong('allergy', cue.keywords)
   const canBeDenied = field.kind !== 'boolean' && field.kind !== 'long-text'
-  const isDenied = canBeDenied && ((isNegated(said, candidate) && !isAllergy) || isRemoved(said, candidate))
-  return { ...candidate, score, isDenied }
+  return candidates.flatMap((candidate) => {
+    const direction = directionScore(parsed, cue, candidate)
+    if (direction === undefined) return []
+    const score =
+      candidate.score +
+      direction +
+      (followsName(said, candidate, cue) ? SCORE.keyword : 0) +
+      (asked.includes(field) ? SCORE.asked : 0) +
+      (isFirstEmpty ? SCORE.firstEmpty : 0) +
+      (isFilled && candidate.score < CERTAIN ? SCORE.filled : 0)
+    // "Allergic to nuts" turns a dish down, but is just what a list of allergies wants.
+    const isAllergy = listsAllergies && wordsBefore(said, candidate).includes('allergic')
+    const isDenied = canBeDenied && ((negates(said, candidate) && !isAllergy) || removes(said, candidate))
+    return { ...candidate, score, isDenied }
+  })
 }

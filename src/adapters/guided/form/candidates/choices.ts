@@ -4,6 +4,7 @@ import { COMMON_WORDS, HEDGE, NO_PREFERENCE } from '../../text/english.ts'
 import {
   keywordsIn,
   overlaps,
+  perSpan,
   plainTextOf,
   type Span,
   sentenceWords,
@@ -22,6 +23,8 @@ type Option = NonNullable<ModelField['options']>[number]
 
 /** Signs are kept, since only they tell "O+" from "O-". */
 const nameOf = (words: Word[]): string => words.map(({ text }) => stemOf(text.replace(/(?<=....)ly$/, ''))).join(' ')
+
+const nameAt = perSpan(({ words }, { from, to }) => nameOf(words.slice(from, to)))
 
 /** Indexes choices by label, by value, and (after a `~`) by their label's first word, such as "Royal" of "Royal Mail". */
 function indexOptions(options: Option[], jobWords: ReadonlySet<string>): Map<string, Set<Option>> {
@@ -74,7 +77,7 @@ export function choiceCandidates(parsed: ParsedMessage, cue: FieldCues): Candida
   const found: Candidate[] = []
   for (let from = 0; from < words.length; from++)
     for (let to = Math.min(from + MAX_LABEL_WORDS, words.length); to > from; to--) {
-      const name = nameOf(words.slice(from, to))
+      const name = nameAt(parsed.said, { from, to })
       const [option, other] = index.get(name) ?? index.get(`~${name}`) ?? []
       const candidate = option && !other && toCandidate(parsed, cue, { from, to }, option, !index.has(name))
       if (!candidate) continue

@@ -1,4 +1,5 @@
 import { groupBy } from '../../../../core/group-by.ts'
+import { memoize } from '../../../../core/memoize.ts'
 import type { Mention } from '../../text/mentions.ts'
 import { type Span, stemOf } from '../../text/words.ts'
 import type { FieldCues } from '../field-cues.ts'
@@ -14,8 +15,9 @@ const MAX_FIELDS_OF_A_KIND = 16
 function likeliest({ said, cues, asked }: ParsedMessage): FieldCues[] {
   if (cues.length <= MAX_FIELDS_OF_A_KIND) return cues
   const stems = new Set(said.words.map(({ text }) => stemOf(text)))
-  const rankOf = ({ field, keywords }: FieldCues): number =>
-    asked.includes(field) ? 0 : keywords.some((word) => stems.has(stemOf(word))) ? 1 : field.isMissing ? 2 : 3
+  const rankOf = memoize(({ field, keywords }: FieldCues): number =>
+    asked.includes(field) ? 0 : keywords.some((word) => stems.has(stemOf(word))) ? 1 : field.isMissing ? 2 : 3,
+  )
   return [...groupBy(cues, ({ field }) => [field.kind]).values()].flatMap((ofKind) =>
     ofKind.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, MAX_FIELDS_OF_A_KIND),
   )
@@ -25,7 +27,7 @@ export function findTypedCandidates(parsed: ParsedMessage): Candidate[] {
   const found = likeliest(parsed).flatMap((cue) => {
     const { kind } = cue.field
     const find = kind === 'choice' ? choiceCandidates : kind === 'boolean' ? booleanCandidates : mentionCandidates
-    return find(parsed, cue).flatMap((candidate) => rescore(parsed, cue, candidate))
+    return rescore(parsed, cue, find(parsed, cue))
   })
   // A choice called "next day" or "2 hours" is that choice, and not also a date or a number.
   const choices = found.filter(({ field, text }) => field.kind === 'choice' && /\p{L}/u.test(text))
@@ -46,11 +48,9 @@ export function findTextCandidates(parsed: ParsedMessage, taken: Span[]): Candid
     if (!field.kind.endsWith('text')) return []
     // If the long text was just asked for, `addAnswers` takes the whole message instead.
     if (field.kind === 'long-text')
-      return spans.length && !asked.includes(field)
-        ? passageCandidates(parsed, cue).flatMap((found) => rescore(parsed, cue, found))
-        : []
+      return spans.length && !asked.includes(field) ? rescore(parsed, cue, passageCandidates(parsed, cue)) : []
     const whole = wholeCandidates(parsed, cue, unavailable)
     const found = whole.length || shape === 'phone' ? whole : textCandidates(parsed, cue, spans)
-    return found.flatMap((candidate) => rescore(parsed, cue, candidate))
+    return rescore(parsed, cue, found)
   })
 }
