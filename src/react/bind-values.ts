@@ -1,6 +1,6 @@
 import { type BoundForm, bindForm } from '../core/bot/bind-form.ts'
 import type { BotInternals } from '../core/bot/internals.ts'
-import { valueAt, withValueAt } from '../core/form/binding/app-values.ts'
+import { valueAt, withValuesAt } from '../core/form/binding/app-values.ts'
 import type { PlainRecord } from '../core/plain-data.ts'
 
 export interface ValuesOwner {
@@ -28,9 +28,13 @@ export function bindValues(
   let known: PlainRecord | undefined
 
   function read(): PlainRecord {
-    let { values } = latest()
-    for (const [path, { value }] of unrendered) values = withValueAt(values, path, value)
-    return values
+    const { values } = latest()
+    return unrendered.size
+      ? withValuesAt(
+          values,
+          [...unrendered].map(([path, { value }]) => [path, value]),
+        )
+      : values
   }
 
   const bound = bindForm(internals, skillName, {

@@ -26,6 +26,7 @@ function blankOf(field: Field): unknown {
 function bindHookForm(internals: BotInternals, skillName: string, form: () => HookForm): Pick<BoundForm, 'attach'> {
   let isSubmitted = false
   let defaults: unknown
+  let unsubscribe: (() => void) | undefined
 
   const bound = bindForm(internals, skillName, {
     blankOf,
@@ -37,29 +38,46 @@ function bindHookForm(internals: BotInternals, skillName: string, form: () => Ho
       // `reset` would not do: it forgets the field arrays until the next render, and so misses the next write.
       if (isNewRecord) clearErrors()
       // A field that shows an error is validated again, so that the error goes once the value is right.
-      for (const [path, value] of changes)
+      const set = ([path, value]: [string, unknown]): void =>
         setValue(path, value, { shouldDirty: true, shouldValidate: getFieldState(path).invalid })
+      const all = [...changes]
+      // While anything subscribes to the values, each `setValue` clones them all. So only the last one is listened to.
+      if (all.length > 1) whileUnsubscribed(() => all.slice(0, -1).forEach(set))
+      all.slice(-1).forEach(set)
     },
   })
 
+  function subscribe(): void {
+    unsubscribe = form().subscribe({
+      formState: { values: true, isSubmitted: true },
+      callback({ name, type, values, defaultValues, isSubmitSuccessful }) {
+        const root = internals.skills.fieldsForm(internals.skills.find(skillName)).rules()?.root as Field
+        const hasNewDefaults = !!defaults && defaults !== defaultValues
+        defaults = defaultValues
+        isSubmitted = !name && (isSubmitted || !!isSubmitSuccessful)
+        // `reset` names no field, and leaves the form at its defaults or gives it new ones.
+        const isNewRecord = !name && (hasNewDefaults || isSame(fromApp(root, values), fromApp(root, defaultValues)))
+        bound.didChange({ name, isNewRecord, by: type === 'change' ? 'person' : name ? undefined : 'app' })
+      },
+    })
+  }
+
+  function whileUnsubscribed(act: () => void): void {
+    unsubscribe?.()
+    try {
+      act()
+    } finally {
+      subscribe()
+    }
+  }
+
   return {
     attach() {
-      const unsubscribe = form().subscribe({
-        formState: { values: true, isSubmitted: true },
-        callback({ name, type, values, defaultValues, isSubmitSuccessful }) {
-          const root = internals.skills.fieldsForm(internals.skills.find(skillName)).rules()?.root as Field
-          const hasNewDefaults = !!defaults && defaults !== defaultValues
-          defaults = defaultValues
-          isSubmitted = !name && (isSubmitted || !!isSubmitSuccessful)
-          // `reset` names no field, and leaves the form at its defaults or gives it new ones.
-          const isNewRecord = !name && (hasNewDefaults || isSame(fromApp(root, values), fromApp(root, defaultValues)))
-          bound.didChange({ name, isNewRecord, by: type === 'change' ? 'person' : name ? undefined : 'app' })
-        },
-      })
+      subscribe()
       const detach = bound.attach()
       return () => {
         detach()
-        unsubscribe()
+        unsubscribe?.()
       }
     },
   }

@@ -134,3 +134,21 @@ test('wrong arguments, and two forms on one skill, are refused with the fix', ()
   renderHook(() => useAssistedForm(bot, skill, useForm()))
   expect(() => renderHook(() => useAssistedForm(bot, skill, useForm()))).toThrow('two forms are bound to it')
 })
+
+test('filling many fields has react-hook-form copy its values once, and later changes are still heard', async () => {
+  const filled = (value) => Object.fromEntries(Array.from({ length: 40 }, (_, index) => [`field${index}`, value]))
+  const skill = skillOf(z.object(filled(z.string())))
+  const { bot } = scriptedBot([{ state: filled('Ada'), say: 'Noted.' }])
+  const { result } = renderHook(() => {
+    const form = useForm({ defaultValues: filled('') })
+    useAssistedForm(bot, skill, form)
+    return form
+  })
+  const copies = new Set()
+  result.current.control._subjects.state.subscribe({ next: ({ values }) => values && copies.add(values) })
+  await act(() => bot.sendMessage('Here'))
+  expect(result.current.getValues()).toEqual(filled('Ada'))
+  expect(copies.size).toBeLessThan(10)
+  await act(async () => result.current.setValue('field3', 'Bo'))
+  expect(bot.skill(skill).getState().field3).toBe('Bo')
+})

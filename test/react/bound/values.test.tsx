@@ -42,6 +42,14 @@ test.each([
   expect(both()).toEqual([{ name }, { name }])
 })
 
+test('several changes in one group arrive together, and the app’s old values are not touched', async () => {
+  const shape = { to: z.object({ town: z.string(), at: z.object({ road: z.string(), flat: z.string() }) }) }
+  const at = Object.freeze({ road: '', flat: '', id: 7 })
+  const { model, result } = await owned(shape, Object.freeze({ to: Object.freeze({ town: '', at }) }))
+  await model({ to: { town: 'York', at: { road: 'Mill Lane', flat: '2b' } } })
+  expect(result.current.values).toEqual({ to: { town: 'York', at: { road: 'Mill Lane', flat: '2b', id: 7 } } })
+})
+
 test('defaults and the skill’s state fill only what the app leaves empty, and other keys stay', async () => {
   const shape = { a: z.string().default('x'), b: z.string(), c: z.string() }
   const { both } = await owned(shape, { id: 7, a: '', c: 'own' }, { state: { b: 'y', c: 'z' } })

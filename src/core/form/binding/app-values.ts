@@ -18,10 +18,22 @@ export const leavesOf = /* @__PURE__ */ memoize((root: Field) => new Map(leavesI
 export const valueAt = (values: unknown, path: string): unknown =>
   path.split('.').reduce((parent, key) => (parent as PlainRecord | undefined)?.[key], values)
 
-export function withValueAt(values: unknown, path: string, value: unknown): PlainRecord {
-  const [key = '', ...rest] = path.split('.')
-  const record = isRecord(values) ? values : {}
-  return { ...record, [key]: rest.length ? withValueAt(record[key], rest.join('.'), value) : value }
+/** A copy with new values at some paths. Each object on the way is copied once, however many of its keys change. */
+export function withValuesAt(values: PlainRecord, changes: [path: string, value: unknown][]): PlainRecord {
+  const copy = { ...values }
+  const copies = new Set<unknown>()
+  for (const [path, value] of changes) {
+    const keys = path.split('.')
+    let parent = copy
+    for (const key of keys.slice(0, -1)) {
+      const child = parent[key]
+      if (!copies.has(child)) parent[key] = isRecord(child) ? { ...child } : {}
+      parent = parent[key] as PlainRecord
+      copies.add(parent)
+    }
+    parent[keys.at(-1) as string] = value
+  }
+  return copy
 }
 
 /** An empty number input gives NaN, an empty date input an invalid date, and an unticked declaration false. */
