@@ -2,7 +2,7 @@ import { messageOf } from '../../core/error.ts'
 import type { Adapter, ModelEvent, ModelRequest } from '../../core/model/adapter.ts'
 import { type RetryPolicy, waitToRetry } from '../../core/model/retry.ts'
 import { explain, Failure, MALFORMED_OUTPUT } from './failure.ts'
-import { findFallback, findLastResort, writeBody } from './fallbacks.ts'
+import { findFallback, writeBody } from './fallbacks.ts'
 import { logRequest } from './log.ts'
 import { createModelLimits } from './model-limits.ts'
 import {
@@ -72,13 +72,14 @@ export function createAdapter<Body>(
       } catch (thrown) {
         signal.throwIfAborted()
         const failure = thrown instanceof Failure ? thrown : new Failure('provider-error', messageOf(thrown))
-        const fallback = !hasBegun && findFallback(format, failure, request, settings)
         // A malformed call is reported after the reasoning that led to it, and more reasoning repeats no answer.
         const mayRetry = !hasBegun || (!hasAnswered && MALFORMED_OUTPUT.test(failure.detail))
-        const lastResort = !hasBegun && findLastResort(format, failure, request, settings)
+        if (mayRetry && (yield* waitToRetry(failure, retries, { ...RETRIES, maxRetries }, signal))) {
+          retries++
+          continue
+        }
+        const fallback = !hasBegun && findFallback(format, failure, request, settings)
         if (fallback) settings = fallback
-        else if (mayRetry && (yield* waitToRetry(failure, retries, { ...RETRIES, maxRetries }, signal))) retries++
-        else if (lastResort) settings = lastResort
         else {
           const error = explain(failure, `${name} (${model})`, secretsOf(options), format.advice, retries > 0)
           log({ error })

@@ -44,31 +44,26 @@ function withFewerImages({ message }: Failure, { messages }: ModelRequest, setti
   return /\bimages?\b|image_url/i.test(message) ? [{ ...settings, keptImages: Math.floor(sent / 2) }] : []
 }
 
-/** Returns settings that avoid what the error names, provided that they change the request. */
+const avoiding = (format: RequestFormat<unknown>, failure: Failure, settings: Settings): Settings[] =>
+  Object.entries({ ...format.droppable, ...DROPPABLE })
+    .filter(([, pattern]) => pattern.test(failure.detail))
+    .flatMap(([name]) => (name === 'reasoningEffort' ? withOtherEfforts(failure, settings) : without(name, settings)))
+
+/** Returns settings that avoid the likely cause of an error, provided that they change the request. */
 export function findFallback(
   format: RequestFormat<unknown>,
   failure: Failure,
   request: ModelRequest,
   settings: Settings,
 ): Settings | undefined {
-  if (failure.code !== 'bad-request') return
+  const isRefused = failure.code === 'bad-request'
+  if (!isRefused && failure.code !== 'provider-error') return
   const rejected = JSON.stringify(writeBody(format, request, settings))
-  const fallbacks = Object.entries({ ...format.droppable, ...DROPPABLE })
-    .filter(([, pattern]) => pattern.test(failure.detail))
-    .flatMap(([name]) => (name === 'reasoningEffort' ? withOtherEfforts(failure, settings) : without(name, settings)))
-  // Whatever else the error says, a PDF may be its cause, and would then fail every later request too.
-  return [...fallbacks, ...withFewerImages(failure, request, settings), without('pdfs', settings)].find(
+  const named = isRefused
+    ? [...avoiding(format, failure, settings), ...withFewerImages(failure, request, settings)]
+    : []
+  // Whatever the error says, a PDF may be its cause, and would then fail every later request too.
+  return [...named, without('pdfs', settings)].find(
     (fallback) => JSON.stringify(writeBody(format, request, fallback)) !== rejected,
   )
-}
-
-/** A server can also fail on a PDF, rather than refuse it. Once retrying has not helped, the text is tried instead. */
-export function findLastResort(
-  { takesPdfs }: RequestFormat<unknown>,
-  { code }: Failure,
-  { messages }: ModelRequest,
-  settings: Settings,
-): Settings | undefined {
-  const sentPdfs = takesPdfs && !settings.dropped.has('pdfs') && messages.some((message) => 'pdfs' in message)
-  return sentPdfs && code === 'provider-error' ? without('pdfs', settings) : undefined
 }
