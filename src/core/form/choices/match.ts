@@ -33,11 +33,10 @@ interface IndexedChoice {
 }
 
 const indexOf = memoize((choices: Choice[]): IndexedChoice[] =>
-  choices.map((choice) => ({
-    choice,
-    label: toIndexed(choice.label),
-    value: toIndexed(`${choice.value}`),
-  })),
+  choices.map((choice) => {
+    const label = toIndexed(choice.label)
+    return { choice, label, value: choice.value === choice.label ? label : toIndexed(`${choice.value}`) }
+  }),
 )
 
 const vocabularyOf = memoize(
