@@ -42,7 +42,7 @@ test.each([
   ['choice', () => z.enum(['red', 'green'])],
 ])('%s fields share what is worked out about a message', async (_, make) => {
   const one = await matchesIn(many(1, make), STORY)
-  expect((await matchesIn(many(16, make), STORY)) / one).toBeLessThan(1.8)
+  expect((await matchesIn(many(16, make), STORY)) / one).toBeLessThan(1.6)
 })
 
 test('tools share what is worked out about a message', async () => {
