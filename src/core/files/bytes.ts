@@ -26,8 +26,7 @@ export function join(parts: Bytes[]): Bytes {
 const BYTES_PER_CALL = 30_000
 const CHARACTERS_PER_TASK = 1_000_000
 
-export function toBase64(bytes: Bytes & { toBase64?(): string }): string {
-  if (bytes.toBase64) return bytes.toBase64()
+export function toBase64(bytes: Bytes): string {
   let base64 = ''
   for (let at = 0; at < bytes.length; at += BYTES_PER_CALL) base64 += btoa(textAt(bytes, at, BYTES_PER_CALL))
   return base64
