@@ -36,6 +36,16 @@ async function warmTurnOf(bot) {
   return turnOf(bot)
 }
 
+function botThatAsks(count) {
+  const calls = range(count, (index) => ({
+    type: 'tool-call',
+    id: `call_${index}`,
+    name: 'pay',
+    json: `{"bill":${index}}`,
+  }))
+  return botOn([[...calls, FINISH]], { tools: { pay: { description: 'Pays', needsApproval: true, run() {} } } })
+}
+
 /** All the work of a guided turn but the model's. */
 function guidedTurnOf(fields, characters) {
   const kinds = [z.string(), z.int(), z.iso.date(), z.enum(['red', 'green']), z.boolean()]
@@ -92,16 +102,20 @@ const cases = [
     'approvals, one by one',
     200,
     (size) => {
-      const calls = range(size, (index) => ({
-        type: 'tool-call',
-        id: `${index}`,
-        name: 'pay',
-        json: `{"bill":${index}}`,
-      }))
-      const bot = botOn([[...calls, FINISH]], {
-        tools: { pay: { description: 'Pays', needsApproval: true, run() {} } },
-      })
+      const bot = botThatAsks(size)
       bot.on('did-request-approval', ({ callId }) => bot.approve(callId))
+      return turnOf(bot)
+    },
+  ],
+  [
+    'approvals, each after the last has run',
+    200,
+    (size) => {
+      const bot = botThatAsks(size)
+      let approved = 0
+      const approveNext = () => approved < size && bot.approve(`call_${approved++}`)
+      bot.on('did-request-approval', () => approved || approveNext())
+      bot.on('did-finish-tool', approveNext)
       return turnOf(bot)
     },
   ],

@@ -29,21 +29,22 @@ async function updateState(
   context: FormContext,
   form: Form,
   input: PlainRecord,
-  { signal, redact }: AgentToolContext,
+  call: AgentToolContext,
 ): Promise<string> {
   const { store } = context.session
   const replyId = store.getState().messages.at(-1)?.id as string
   const given = toModelInput(input, form.rules()?.root as Field)
   const view = context.sent ?? viewOf(context, {}, sharedRecordId(form))
-  const update = await applyModelUpdate(form, given, view, signal)
+  const update = await applyModelUpdate(form, given, view, call.signal)
   updateReply(store, replyId, (written) => {
     const reply = update.contested.length ? withdrawText(written) : written
     const overwritten = { ...update.overwritten, ...reply.trace?.overwritten }
     return { ...reply, trace: { ...reply.trace, overwritten, recordId: view.recordId || undefined } }
   })
   context.lastRefused = { replyId, form, recordId: view.recordId, issues: update.refused }
-  if (update.refused.length) throw new Error(reportOf(update, redact))
-  return reportOf(update, redact)
+  const report = reportOf(update, call.createRedactor())
+  if (update.refused.length) throw new Error(report)
+  return report
 }
 
 /** The model's closing words would claim too much, so the skill's `reviewMessage` takes their place. */
@@ -105,9 +106,9 @@ export function formTools(context: FormContext, skill: Skill | undefined): Recor
       description:
         'Finds the choices of a form field. If you know the name, send it to update_state without searching.',
       describeParameters: () => searchParametersOf(root),
-      async run(input, { signal, redact }: AgentToolContext) {
+      async run(input, call: AgentToolContext) {
         const { searchForModel } = await loadSearching()
-        return searchForModel(searchableByModel(root), input, signal, redact)
+        return searchForModel(searchableByModel(root), input, call.signal, call.createRedactor)
       },
     }
   if (root || skill)

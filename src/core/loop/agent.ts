@@ -23,7 +23,7 @@ export interface AgentTool extends Tool<never, never>, CallTraits {
   describeParameters?(): PlainRecord
   /** True makes the call wait for approval as a possible repeat. */
   mayHaveRun?(): boolean
-  /** The loop leaves the result as it is, and the tool calls `redact` on the parts that may quote a private value. */
+  /** The loop leaves the result as it is, and the tool redacts the parts that may quote a private value. */
   redactsItself?: boolean
 }
 
@@ -35,7 +35,8 @@ export interface AgentToolContext extends ToolContext {
   /** Shows, in this conversation, the approvals that agents inside the tool wait for. Replaces the previous list. */
   relay(approvals: RelayedApproval[]): void
   addUsage(usage: Usage): void
-  redact(text: string, isError?: boolean): string
+  /** Its redactor removes what is private now, and what was private when the call began. */
+  createRedactor: Agent['createRedactor']
 }
 
 export interface AgentSettings extends WindowOptions {
@@ -61,7 +62,7 @@ export interface Agent {
   contextFor(skill: string | undefined): Omit<ToolContext, 'signal' | 'key' | 'callId'>
   runTool?(run: (context: object) => unknown, signal: AbortSignal): unknown
   /** Makes a function that removes from a tool's result whatever is private at this moment. */
-  createRedactor?(): (text: string, isError?: boolean) => string
+  createRedactor(): (text: string, isError?: boolean) => string
   /**
    * Called when the model has ended its turn. It may throw to fail the turn, or, if `canAskAgain`, resolve to a message
    * that sends the model back to work.

@@ -5,7 +5,14 @@ import { createId } from '../id.ts'
 import type { LockHolder } from '../lock-holder.ts'
 import type { ModelProgress, Usage } from '../model/adapter.ts'
 import type { Approval, UserMessage } from '../model/message.ts'
-import { approvalsOf, type StoredMessage, type StoredReply } from '../model/transcript.ts'
+import {
+  approvalsOf,
+  approvalsOfCall,
+  callsOf,
+  type StoredCall,
+  type StoredMessage,
+  type StoredReply,
+} from '../model/transcript.ts'
 import { NO_USAGE } from '../model/usage.ts'
 import type { PlainRecord } from '../plain-data.ts'
 import type { ReadonlyStore } from '../readonly-store.ts'
@@ -69,8 +76,16 @@ export interface ConversationState extends PersistedState {
   saveError?: AgentError
 }
 
+/** A call of this page's turn that has asked the person. A decision made in this page goes straight to it. */
+export interface Question {
+  resolve(decision: Decision): void
+  isDecided?: boolean
+}
+
 export interface ConversationStore<State = ConversationState> extends ReadonlyStore<State> {
   set(patch: Partial<State>): void
+  /** By call id. */
+  questions: Map<string, Question>
 }
 
 /** Lists even the undefined keys, so that spreading the result over a state resets them. */
@@ -92,20 +107,45 @@ export const blankConversation = (): PersistedState => ({
   stopId: undefined,
 })
 
-function derive<State extends ConversationState>(state: State): State {
+const isRunning = ({ isWorking, runner }: ConversationState): boolean => isWorking || !!runner
+
+const APPROVAL_SOURCES = ['decisions', 'isPaused', 'isWorking', 'runner'] as const
+
+/** Returns the state's own list if that is still right. */
+function waitingApprovals(
+  state: ConversationState,
+  questions: ConversationStore['questions'],
+  before?: ConversationState,
+): Approval[] {
+  const { messages, approvals, decisions, isPaused } = state
   // After a crash no turn is running to act on a saved decision, so its call still waits for the person.
-  const isRunning = state.isWorking || !!state.runner
-  const isDecided = ({ callId }: Approval): boolean => isRunning && Object.hasOwn(state.decisions, callId)
-  const waiting = approvalsOf(state.messages.at(-1)).filter((approval) => !state.isPaused && !isDecided(approval))
+  const isWaiting = ({ callId }: Approval): boolean =>
+    !isPaused && !(isRunning(state) && (questions.get(callId)?.isDecided || Object.hasOwn(decisions, callId)))
+  const calls = callsOf(messages.at(-1))
+  const oldCalls = callsOf(before?.messages.at(-1))
+  // A reply may have hundreds of calls, and most changes concern none that waits.
+  const mayHaveChanged = (call: StoredCall, index: number): boolean =>
+    call !== oldCalls[index] && [call, oldCalls[index] as StoredCall].flatMap(approvalsOfCall).some(isWaiting)
+  const hasSameCalls = calls === oldCalls || (calls.length === oldCalls.length && !calls.some(mayHaveChanged))
+  if (hasSameCalls && APPROVAL_SOURCES.every((name) => state[name] === before?.[name])) return approvals
+
+  const waiting = approvalsOf(messages.at(-1)).filter(isWaiting)
   const isKnown = ({ callId, input, awaits }: Approval, index: number): boolean => {
-    const known = state.approvals[index]
+    const known = approvals[index]
     return known?.callId === callId && known.input === input && known.awaits === awaits
   }
-  if (waiting.length !== state.approvals.length || !waiting.every(isKnown)) state.approvals = waiting
+  return waiting.length === approvals.length && waiting.every(isKnown) ? approvals : waiting
+}
 
+function derive<State extends ConversationState>(
+  state: State,
+  questions: ConversationStore['questions'],
+  before?: State,
+): State {
+  state.approvals = waitingApprovals(state, questions, before)
   if (!state.isLoaded) state.status = 'loading'
-  else if (waiting.length) state.status = 'awaiting-approval'
-  else if (isRunning) state.status = 'running'
+  else if (state.approvals.length) state.status = 'awaiting-approval'
+  else if (isRunning(state)) state.status = 'running'
   else state.status = state.error ? 'error' : 'idle'
   return state
 }
@@ -115,17 +155,25 @@ export function createConversationStore<Persisted extends PersistedState>(
   persisted: Persisted,
   isLoaded: boolean,
 ): ConversationStore<Persisted & ConversationState> {
+  const questions = new Map<string, Question>()
   const { setState, ...store } = createStore<Persisted & ConversationState>(() =>
-    derive({
-      ...persisted,
-      status: 'idle',
-      approvals: [],
-      draft: '',
-      attachments: [],
-      isLoaded,
-      isWorking: false,
-      isSaved: false,
-    }),
+    derive(
+      {
+        ...persisted,
+        status: 'idle',
+        approvals: [],
+        draft: '',
+        attachments: [],
+        isLoaded,
+        isWorking: false,
+        isSaved: false,
+      },
+      questions,
+    ),
   )
-  return { ...store, set: (patch) => setState((state) => derive({ ...state, ...patch }), true) }
+  return {
+    ...store,
+    questions,
+    set: (patch) => setState((state) => derive({ ...state, ...patch }, questions, state), true),
+  }
 }

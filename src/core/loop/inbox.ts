@@ -15,7 +15,7 @@ export function redactOutsideMessage(message: StoredReply, redact?: (text: strin
 export function emptyInbox({ agent, store }: Pick<Turn, 'agent' | 'store'>): void {
   const { messages, inbox } = store.getState()
   if (!inbox) return
-  const redact = agent.createRedactor?.()
+  const redact = agent.createRedactor()
   const added = inbox.map((message) => redactOutsideMessage(message, redact))
   store.set({ messages: [...messages, ...added], inbox: undefined })
 }

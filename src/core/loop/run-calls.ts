@@ -2,93 +2,67 @@ import { unlessAborted, until } from '../abortable.ts'
 import { messageOf, toAgentError } from '../error.ts'
 import { parse, toSchema } from '../model/schema.ts'
 import { sourcesOf } from '../model/sources.ts'
-import { callsOf, isOpen, type StoredCall, type StoredReply, turnStartOf } from '../model/transcript.ts'
+import { isOpen, type StoredCall, type StoredReply, turnStartOf } from '../model/transcript.ts'
 import { addUsage } from '../model/usage.ts'
 import { fingerprint, isSame } from '../plain-data.ts'
 import type { AgentTool, AgentToolContext, Turn } from './agent.ts'
 import { createRelay } from './approval-relay.ts'
 import { type Outcome, outcomeOfReturn, outcomeOfThrow, redactOutcome } from './call-outcome.ts'
-import { addCallsToConfirm, confirmCall, findRepeated, fingerprintOf, isOvertaken } from './calls-to-confirm.ts'
+import { type AlsoChanged, type CallWriter, createCallWriter } from './call-writer.ts'
+import { addCallsToConfirm } from './calls-to-confirm.ts'
 import { withChildSignal } from './child-signal.ts'
-import type { ConversationState, Decision } from './conversation-state.ts'
+import type { Decision } from './conversation-state.ts'
 import { toPublicCall } from './public-message.ts'
+import { keepQuestions, type Questions } from './questions.ts'
 import { readArguments } from './read-arguments.ts'
+import { checkRepeat, confirmCall } from './repeats.ts'
 import { parametersOf, type Tool } from './tool.ts'
-import { updateReply, withdrawUntrueText } from './update-reply.ts'
 
 type CallContext = AgentToolContext & { answer: unknown }
 
 /** A tool as the loop calls it: only its schemas know the types of its input and its answer. */
 type CallableTool = Tool<unknown, CallContext, unknown> & Omit<AgentTool, keyof Tool>
 
-interface ActiveCall {
+/** What the calls of one reply share. */
+interface ActiveReply {
   turn: Turn
   reply: StoredReply
   /** Shared by all calls since the person's latest message. Idempotency keys start with this id. */
   turnId: string
-  call(): StoredCall
-  siblings: StoredCall[]
-  update(change: Partial<StoredCall>, also?: Partial<ConversationState>): StoredCall
-  signal: AbortSignal
-  relay: AgentToolContext['relay']
-  redact: AgentToolContext['redact']
+  /** The tools when the calls began. */
+  tools: Record<string, AgentTool>
+  latestTools(): Record<string, AgentTool>
+  writer: CallWriter
+  questions: Questions
 }
 
-function findTool({ turn, reply, call }: ActiveCall): CallableTool {
-  const tools = turn.agent.toolsFor(reply.trace?.skill)
-  const { name } = call()
+interface ActiveCall extends ActiveReply, Pick<AgentToolContext, 'signal' | 'relay' | 'createRedactor'> {
+  call(): StoredCall
+  update(change: Partial<StoredCall>, also?: AlsoChanged): Promise<void>
+}
+
+function findTool(tools: Record<string, AgentTool>, name: string): CallableTool {
   if (Object.hasOwn(tools, name)) return tools[name] as CallableTool
   throw new Error(`There is no tool "${name}". The tools are: ${Object.keys(tools).join(', ') || 'none'}.`)
 }
 
-const withoutDecisionsOn = ({ decisions }: ConversationState, callId: string): Record<string, Decision> =>
-  Object.fromEntries(Object.entries(decisions).filter(([id]) => id !== callId && !id.startsWith(`${callId}/`)))
-
-async function askPerson({ turn, call, update, signal }: ActiveCall, awaits: StoredCall['awaits']): Promise<Decision> {
-  const { store, agent, save } = turn
+async function askPerson(active: ActiveCall, awaits: StoredCall['awaits']): Promise<Decision> {
+  const { turn, questions, call, update, signal } = active
   const { id, name, input, status, awaits: awaited } = call()
   const wasAsked = status === 'awaiting-approval' && awaited === awaits
   // A decision counts only for the question that the person saw, so a new question discards earlier decisions.
-  const decisions = wasAsked ? store.getState().decisions : withoutDecisionsOn(store.getState(), id)
-  update({ status: 'awaiting-approval', awaits }, { decisions })
-  await save()
+  questions.forget(id)
+  await update({ status: 'awaiting-approval', awaits }, { dropsDecisions: !wasAsked })
   signal.throwIfAborted()
-  if (!wasAsked) agent.emit('did-request-approval', { callId: id, name, input, awaits })
-  return until(store, (state) => (Object.hasOwn(state.decisions, id) ? state.decisions[id] : undefined), signal)
-}
-
-/** Such a call may be meant or a slip, so the person is asked, and it then runs under a key of its own. */
-function isOvertakenOnServer({ turn, reply, call }: ActiveCall): boolean {
-  if (!call().isOnServer) return false
-  const { messages } = turn.store.getState()
-  const earlier = messages.slice(turnStartOf(messages) + 1).filter(({ id }) => id !== reply.id)
-  return isOvertaken(earlier.map(callsOf), call())
-}
-
-/** A repeated call gets the idempotency key of the original, so that a server can recognise the repeat. */
-function keyOf(active: ActiveCall): string {
-  const { turn, turnId, reply, call } = active
-  const { messages, callsToConfirm } = turn.store.getState()
-  const own = fingerprintOf(call())
-  const repeated = findRepeated(callsToConfirm, call(), turnId)
-  // The person may have confirmed this very repeat earlier in the turn, which took it off `callsToConfirm`.
-  const isConfirmed = (earlier: StoredCall): boolean =>
-    earlier.awaits === 'repeat' && !!earlier.key && fingerprintOf(earlier) === own
-  const holder = messages.findLast((message) => message.role === 'user' || message.toolCalls?.some(isConfirmed))
-  const confirmed = callsOf(holder).find(isConfirmed)
-  const repeatedKey = repeated?.isExact ? repeated.earlier.key : undefined
-  if (isOvertakenOnServer(active)) return call().key ?? repeatedKey ?? `${turnId}-${own}-${fingerprint(reply.id)}`
-  return call().key ?? confirmed?.key ?? repeatedKey ?? `${turnId}-${own}`
-}
-
-function mayRepeat(active: ActiveCall): boolean {
-  const { readOnly, resumable, mayHaveRun } = findTool(active)
-  const repeated = findRepeated(active.turn.store.getState().callsToConfirm, active.call(), active.turnId)
-  return !readOnly && (repeated ? !(resumable && repeated.isExact) : !!mayHaveRun?.() || isOvertakenOnServer(active))
+  const decision = questions.ask(id)
+  await turn.save()
+  signal.throwIfAborted()
+  if (!wasAsked) turn.agent.emit('did-request-approval', { callId: id, name, input, awaits })
+  return unlessAborted(decision, signal)
 }
 
 function contextOf(active: ActiveCall, key: string, answer?: unknown): CallContext {
-  const { turn, reply, call, signal, relay, redact } = active
+  const { turn, reply, call, signal, relay, createRedactor } = active
   const { store, agent } = turn
   return {
     answer,
@@ -100,7 +74,7 @@ function contextOf(active: ActiveCall, key: string, answer?: unknown): CallConte
     isApproved: !!call().awaits,
     replyId: reply.id,
     relay,
-    redact,
+    createRedactor,
     addUsage: (usage) => store.set({ usage: addUsage(store.getState().usage, usage) }),
   }
 }
@@ -109,9 +83,8 @@ function contextOf(active: ActiveCall, key: string, answer?: unknown): CallConte
 async function markAsRunning({ turn, turnId, call, update }: ActiveCall, key: string): Promise<void> {
   // No call starts while the bot is paused. The turn is ended as soon as the calls that had started are done.
   if (turn.store.getState().isPaused) await until(turn.store, ({ isPaused }) => !isPaused, turn.signal)
-  const callsToConfirm = confirmCall(turn.store.getState().callsToConfirm, call(), turnId)
-  const { idempotent } = update({ status: 'running', key }, { callsToConfirm })
-  if (!idempotent) await turn.save()
+  await update({ status: 'running', key }, { callsToConfirm: (known) => confirmCall(known, call(), turnId) })
+  if (!call().idempotent) await turn.save()
   turn.signal.throwIfAborted()
 }
 
@@ -121,23 +94,27 @@ const declined = ({ reason = '' }: { reason?: string }): Outcome => ({
 })
 
 async function execute(active: ActiveCall, parseError: unknown): Promise<Outcome> {
-  const { turn, reply, call, siblings, update } = active
+  const { turn, reply, turnId, tools, writer, call, update } = active
   const { id, name, input: written } = call()
-  const { parameters, needsApproval, answerSchema, readOnly, resumable, idempotent, order } = findTool(active)
+  const { parameters, needsApproval, answerSchema, readOnly, resumable, idempotent, order, mayHaveRun } = findTool(
+    tools,
+    name,
+  )
   if (parseError) throw new Error(`The arguments are not a JSON object: ${messageOf(parseError)}`)
-  if (order === 'last' && siblings.some((other) => other.name !== name && other.status !== 'done'))
+  if (order === 'last' && writer.calls.some((other) => other.name !== name && other.status !== 'done'))
     return { status: 'cancelled', result: 'Not run, because another call did not succeed.' }
 
   const { locale } = turn.agent.settings()
   const sent = parameters ? await readArguments(parametersOf(name, parameters), written, locale) : written
   // The corrected arguments are stored, so that the person approves and sees what will really run.
-  if (!isSame(sent, written)) update({ input: sent })
+  if (!isSame(sent, written)) await update({ input: sent })
   const input = parameters ? await parse(toSchema(parameters), structuredClone(sent)) : structuredClone(sent)
-  const key = keyOf(active)
+  const { key, kind } = checkRepeat(turn.store.getState(), call(), turnId)
+  const mayRepeat = !readOnly && (kind ? !(resumable && kind === 'same') : mayHaveRun?.())
 
   let { awaits } = call()
   if (answerSchema) awaits = 'answer'
-  else if (mayRepeat(active)) awaits = 'repeat'
+  else if (mayRepeat) awaits = 'repeat'
   else if (typeof needsApproval === 'function' ? await needsApproval(input, contextOf(active, key)) : needsApproval)
     awaits ??= 'approval'
   const decision: Decision = awaits ? await askPerson(active, awaits) : { approved: true }
@@ -151,74 +128,86 @@ async function execute(active: ActiveCall, parseError: unknown): Promise<Outcome
     await markAsRunning(active, key)
   }
   // The tool is looked up again, because the app may have rendered with new props while the call waited.
-  const run = (more?: object): unknown => findTool(active).run(input, { ...contextOf(active, key, answer), ...more })
+  const run = (more?: object): unknown =>
+    findTool(active.latestTools(), name).run(input, { ...contextOf(active, key, answer), ...more })
   return outcomeOfReturn(await (turn.agent.runTool ? turn.agent.runTool(run, active.signal) : run()))
 }
 
-async function runCall(base: Omit<ActiveCall, 'signal' | 'relay' | 'redact'>, parseError: unknown): Promise<void> {
-  const { turn, reply, call, update } = base
+async function runCall(shared: ActiveReply, index: number, parseErrors?: Map<string, unknown>): Promise<void> {
+  const { turn, tools, writer } = shared
   const { agent, store, save } = turn
+  const call = (): StoredCall => writer.calls[index] as StoredCall
+  const update: ActiveCall['update'] = (change, also) => writer.update(index, change, also)
   const relay = createRelay(store, (approvals) => {
     if (turn.signal.aborted || !isOpen(call())) return
     const known = call().approvals ?? []
-    update({ approvals })
+    writer.updateNow(index, { approvals })
     void save()
     for (const approval of approvals)
       if (!known.some(({ callId }) => callId === approval.callId)) agent.emit('did-request-approval', approval)
   })
   // The person may change a private value while the tool runs, so both the old and the new values are redacted.
-  const redactAtStart = agent.createRedactor?.()
-  const redact: ActiveCall['redact'] = (text, isError) =>
-    [redactAtStart, agent.createRedactor?.()].reduce((rest, redactor) => redactor?.(rest, isError) ?? rest, text)
-  const redactsItself = agent.toolsFor(reply.trace?.skill)[call().name]?.redactsItself
+  const redactAtStart = agent.createRedactor()
+  const createRedactor: ActiveCall['createRedactor'] = () => {
+    const redactNow = agent.createRedactor()
+    return (text, isError) => redactNow(redactAtStart(text, isError), isError)
+  }
   let thrown: unknown
-  let outcome = await withChildSignal(turn.signal, (signal) =>
-    execute({ ...base, signal, relay: relay.update, redact }, parseError).catch((error) => {
+  let outcome = await withChildSignal(turn.signal, (signal) => {
+    const active = { call, update, signal, relay: relay.update, createRedactor, ...shared }
+    return execute(active, parseErrors?.get(call().id)).catch((error) => {
       thrown = error
       return outcomeOfThrow(error)
-    }),
-  )
+    })
+  })
   relay.stop()
-  if (!redactsItself) outcome = redactOutcome(outcome, redact)
-  const decisions = withoutDecisionsOn(store.getState(), call().id)
-  const callsToConfirm = addCallsToConfirm(
-    store.getState().callsToConfirm,
-    outcome.status === 'unknown' ? [call()] : [],
-  )
+  if (!tools[call().name]?.redactsItself) outcome = redactOutcome(outcome, createRedactor())
   const sources = agent.citesSources && sourcesOf(outcome)
-  const ended = update({ ...outcome, ...sources, approvals: undefined }, { decisions, callsToConfirm })
+  const lost = outcome.status === 'unknown' ? [call()] : []
+  await update(
+    { ...outcome, ...sources, approvals: undefined },
+    { dropsDecisions: true, callsToConfirm: (known) => addCallsToConfirm(known, lost) },
+  )
+  const ended = toPublicCall(call())
   if (ended.status === 'failed' || ended.status === 'unknown')
-    agent.emit('did-fail-tool', { call: toPublicCall(ended), error: toAgentError(thrown, 'tool-failed') })
-  agent.emit('did-finish-tool', toPublicCall(ended))
-  void save()
+    agent.emit('did-fail-tool', { call: ended, error: toAgentError(thrown, 'tool-failed') })
+  agent.emit('did-finish-tool', ended)
+  // Each save writes the whole reply. A resumable call can find its outcome again, so it waits for the next timed save.
+  if (!ended.resumable) void save()
+}
+
+/** Gathering hundreds of tools is slow, so calls that start at the same moment share the work. */
+function oncePerMicrotask<Value extends object>(compute: () => Value): () => Value {
+  let value: Value | undefined
+  return () => {
+    if (!value)
+      void Promise.resolve().then(() => {
+        value = undefined
+      })
+    value ??= compute()
+    return value
+  }
 }
 
 /** Runs every open call of a reply, including calls that have waited for approval through a reload. */
 export async function runCalls(turn: Turn, reply: StoredReply, parseErrors?: Map<string, unknown>): Promise<void> {
   const { agent, store, signal } = turn
-  const siblings = [...callsOf(reply)]
+  signal.throwIfAborted()
   const { uid, messages } = store.getState()
   const turnId = `${uid}-${fingerprint(messages[turnStartOf(messages)]?.id ?? '')}`
-
-  function run(index: number): Promise<void> {
-    const call = (): StoredCall => siblings[index] as StoredCall
-    function update(change: Partial<StoredCall>, also?: Partial<ConversationState>): StoredCall {
-      signal.throwIfAborted()
-      siblings[index] = { ...call(), ...change }
-      updateReply(store, reply.id, (latest) => withdrawUntrueText({ ...latest, toolCalls: [...siblings] }), also)
-      return call()
-    }
-    return runCall({ turn, reply, turnId, call, siblings, update }, parseErrors?.get(call().id))
-  }
-
+  const latestTools = oncePerMicrotask(() => agent.toolsFor(reply.trace?.skill))
   const tools = agent.toolsFor(reply.trace?.skill)
+  const writer = createCallWriter(turn, reply)
+  const questions = keepQuestions(turn)
+  const shared = { turn, reply, turnId, tools, latestTools, writer, questions }
+  const run = (index: number): Promise<void> => runCall(shared, index, parseErrors)
   const openIn = (order: AgentTool['order']): number[] =>
-    siblings.flatMap((call, index) => (tools[call.name]?.order === order && isOpen(call) ? index : []))
+    writer.calls.flatMap((call, index) => (tools[call.name]?.order === order && isOpen(call) ? index : []))
 
   async function runAll(): Promise<void> {
     for (const index of openIn('first')) await run(index)
     await Promise.all(openIn(undefined).map(run))
     for (const index of openIn('last')) await run(index)
   }
-  await unlessAborted(runAll(), signal)
+  await unlessAborted(runAll(), signal).finally(questions.close)
 }

@@ -24,6 +24,7 @@ export function withdrawText(reply: StoredReply): StoredReply {
 
 /** A call that ends the turn comes with text such as "Booked!". That text is untrue if the call fails or must wait. */
 export function withdrawUntrueText(reply: StoredReply): StoredReply {
+  if (reply.trace?.ownText === undefined) return reply
   const isUntrue = callsOf(reply).some(
     (call) => call.endsTurn && (isOpen(call) ? call.status === 'awaiting-approval' : call.status !== 'done'),
   )

@@ -89,13 +89,13 @@ export const isOpen = ({ status }: StoredCall): boolean =>
 export const waitsForPerson = ({ status, approvals }: StoredCall): boolean =>
   status === 'awaiting-approval' || !!approvals?.length
 
-/** A plain loop, since this runs at every change of the state, and a reply may have hundreds of calls. */
+export const approvalsOfCall = ({ id, name, input, awaits, status, approvals = [] }: StoredCall): Approval[] =>
+  status === 'awaiting-approval' ? [{ callId: id, name, input, awaits }] : approvals
+
+/** A plain loop, since `flatMap` is many times slower, and a reply may have hundreds of calls. */
 export function approvalsOf(message: StoredMessage | undefined): Approval[] {
   const all: Approval[] = []
-  for (const { id, name, input, awaits, status, approvals } of callsOf(message)) {
-    if (status === 'awaiting-approval') all.push({ callId: id, name, input, awaits })
-    else if (approvals) all.push(...approvals)
-  }
+  for (const call of callsOf(message)) all.push(...approvalsOfCall(call))
   return all
 }
 

@@ -15,7 +15,7 @@ export function toTool(office: Office, taskOf: (id: string) => Task, description
     // The listener is never removed, because a call's signal cannot abort once the call has ended.
     signal.addEventListener('abort', () => office.stop(id))
     const task = taskOf(id)
-    task.redact = caller.redact
+    task.createRedactor = caller.createRedactor
     await task.load()
     signal.throwIfAborted()
     let counted = task.summary()?.usage

@@ -159,7 +159,7 @@ function createOfficeAgent(task: TaskRuns, run: Run): Agent {
   const role = (): Role => roleFor(settings())
   const own: Agent = {
     checkAnswer: createAnswerCheck(run, run === task.lead, resultSchema),
-    createRedactor: () => task.redact ?? ((text) => text),
+    createRedactor: () => task.createRedactor?.() ?? ((text) => text),
     toolsFor: () => role().tools,
     settings: () => role().settings,
     requestSetup() {

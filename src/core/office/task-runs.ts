@@ -15,7 +15,7 @@ export interface TaskRuns {
   office: OfficeContext
   ownLimits: TaskLimits
   /** Set while the task works for a bot, whose private values the agents' tools may return too. */
-  redact?: AgentToolContext['redact']
+  createRedactor?: AgentToolContext['createRedactor']
   lead: Run
   /** The lead (the manager, or the worker of a `callWorker`), followed by its delegations. */
   runs(): Run[]
@@ -80,9 +80,16 @@ export function createTaskRuns(
     discarding = Promise.allSettled([discarding, ...workers.map((run) => run.discard())])
   }
 
+  /** Replacing one summary is much faster than listing hundreds again. */
+  function withSummary(next: AgentRun | undefined, before: AgentRun | undefined): AgentRun[] {
+    const index = before ? delegated.indexOf(before) : -1
+    if (next && index >= 0) return delegated.with(index, next)
+    return [...delegations.values()].map((run) => run.summary).filter((other) => !!other)
+  }
+
   function summarize(run: Run, before: AgentRun | undefined): void {
     usage = addUsage(usage, usageSince(before?.usage, run.summary?.usage))
-    if (run !== lead) delegated = Array.from(delegations.values(), (other) => other.summary).filter((other) => !!other)
+    if (run !== lead) delegated = withSummary(run.summary, before)
     if (run === lead && before && !lead.summary) discardDelegations()
     summary = toTaskSummary(lead, usage, delegated)
     didChange(run)

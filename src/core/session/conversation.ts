@@ -106,7 +106,7 @@ async function runTurns(
     const { messages, queued } = getState()
     const next = nextMessage()
     if (signal.aborted || !next) break
-    set({ messages: [...messages, next], queued: queued.filter((message) => message !== next) })
+    set({ messages: messages.concat(next), queued: queued.toSpliced(queued.indexOf(next), 1) })
     await takeTurn(context, signal, next.id)
     if (getState().queued.length) waiters.settle(getState().messages, next.id)
   }
@@ -194,7 +194,7 @@ export function createConversation(options: Omit<TurnContext, 'waiters' | 'unpro
     send(message, onReply) {
       const stopsBefore = stopCount
       return inOrder(message, async (ready) => {
-        set({ queued: [...getState().queued, ready] })
+        set({ queued: getState().queued.concat(ready) })
         void saver?.flush()
         // A Stop that came while the message's files were being prepared leaves it unsent.
         return stopCount === stopsBefore ? start(waiters.add(ready.id, onReply)) : ''
@@ -212,12 +212,19 @@ export function createConversation(options: Omit<TurnContext, 'waiters' | 'unpro
       return start(waiters.add())
     },
     decide(callId, decision) {
-      const approval = getState().approvals.find((waiting) => waiting.callId === callId)
+      const { approvals, decisions } = getState()
+      const index = approvals.findIndex((waiting) => waiting.callId === callId)
+      const approval = approvals[index]
       if (!approval) return false
       // A decision is saved only for another tab to act on. The tab that runs the turn saves the outcome instead.
       const isForOtherTab = !!saver && !saver.isRunner()
       if (isForOtherTab) ownDecisions.add(approval, decision)
-      set({ decisions: { ...getState().decisions, [callId]: decision }, error: undefined })
+      const question = !isForOtherTab && store.questions.get(callId)
+      if (question) {
+        question.isDecided = true
+        question.resolve(decision)
+        set({ approvals: approvals.toSpliced(index, 1), error: undefined })
+      } else set({ decisions: { ...decisions, [callId]: decision }, error: undefined })
       if (isForOtherTab) void saver.flush()
       // After a reload no turn is running to act on the decision. A failure is in the store's `error`.
       start(waiters.add()).catch(() => {})

@@ -75,12 +75,12 @@ export async function parseWithChoices<Result>(
   return result
 }
 
-/** Runs the model's `search_choices`. `redact` is for what the app's API says, and not for the schema's own choices. */
+/** Runs the model's `search_choices`. Redacts what the app's API says, and not the schema's own choices. */
 export async function searchForModel(
   searchable: Field[],
   input: PlainRecord,
   signal: AbortSignal,
-  redact: Redactor,
+  createRedactor: () => Redactor,
 ): Promise<PlainRecord> {
   const names = [...new Set(searchable.map(({ name }) => name))]
   // Models write a cell with its row number, and leave out the field if there is only one.
@@ -93,9 +93,10 @@ export async function searchForModel(
   const search = async (field: Field): Promise<{ field: Field; choice: Choice }[]> =>
     (await runSearch(field, `${text}`, signal)).map((choice) => ({ field, choice }))
   const results = await Promise.all(fields.map(search)).catch((cause) => {
-    throw new Error(redact(messageOf(cause), true), { cause })
+    throw new Error(createRedactor()(messageOf(cause), true), { cause })
   })
   const found = results.flat()
+  const redact = createRedactor()
   const matches = found
     .slice(0, MAX_RESULTS)
     .map(({ field, choice }) => (field.options ? choice : { ...choice, label: redact(choice.label) }))
