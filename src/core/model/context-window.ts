@@ -1,4 +1,5 @@
 import { isDocument } from '../files/file.ts'
+import { runningTotal } from './running-total.ts'
 import {
   type ConvertedMessage,
   type Lengths,
@@ -90,6 +91,15 @@ function chooseExcerpts(messages: StoredMessage[], floor: number, options: TrimO
 const cutOf = (message?: StoredMessage): Cut | undefined =>
   message?.role === 'assistant' ? message.trace?.cut : undefined
 
+/** How many of a request's messages, and how many of its characters, some of the transcript takes. */
+interface Cost {
+  places: number
+  size: number
+}
+
+const lastCutAt = /* @__PURE__ */ runningTotal(-1)
+const costSinceCut = /* @__PURE__ */ runningTotal<Cost>({ places: 0, size: 0 })
+
 /** Chooses which messages a request includes. The last cut is kept if possible, so that provider caches stay valid. */
 export function chooseWindow(
   messages: StoredMessage[],
@@ -97,22 +107,44 @@ export function chooseWindow(
   options: WindowOptions,
   maxChars: number,
 ): Window {
-  const cutAt = messages.findLastIndex(cutOf)
+  const cutAt = lastCutAt(messages, (at, index) => (cutOf(messages[index]) ? index : at))
   const last = cutOf(messages[cutAt])
   const task = turnStartOf(messages)
   const floor = last?.from ?? 0
 
-  function firstThatFits(share: number, chars: number, excerpts?: Excerpts): number {
-    let room = (options.contextWindow ?? Infinity) * share
+  const maxPlaces = options.contextWindow ?? Infinity
+  const convert = (index: number, excerpts?: Excerpts): ConvertedMessage =>
+    convertAt(messages, index, { task, excerpts }, options)
+
+  /** The request inserts an assistant message between tool results and a user message. */
+  const insertedAfter = (index: number): number =>
+    callsOf(messages[index]).length && (messages[index + 1]?.role === 'user' || isFromOutside(messages[index + 1]))
+      ? 1
+      : 0
+
+  function addCost({ places, size }: Cost, index: number): Cost {
+    const converted = convert(index, last?.excerpts)
+    const inserted = index > floor ? insertedAfter(index - 1) : 0
+    return { places: places + converted.messages.length + inserted, size: size + converted.size }
+  }
+
+  function fitsWhole(chars: number): boolean {
+    // Trimming changes a message once its turn is over, so a total that was trimmed cannot be carried on.
+    const { places, size } = costSinceCut(messages, addCost, last && !trimsAnything(options) ? last : {}, floor)
+    const ofTask = task >= floor ? convert(task, last?.excerpts).messages.length : 0
     // The person's message from the time of the last cut is sent until the next cut, and takes one place.
-    if (share === 1 && last && last.task < floor && last.task !== task) room--
+    const ofEarlierTask = last && last.task < floor && last.task !== task ? 1 : 0
+    return places - ofTask + ofEarlierTask <= maxPlaces && size <= chars
+  }
+
+  /** A cut fills half of the window, which leaves room for the requests after it. */
+  function firstThatFitsHalf(excerpts?: Excerpts): number {
+    let room = maxPlaces / 2
+    let chars = maxChars / 2
     for (let index = messages.length - 1; index >= floor; index--) {
-      const converted = convertAt(messages, index, { task, excerpts }, options)
-      // The request inserts an assistant message between tool results and a user message.
-      const next = messages[index + 1]
-      const inserted = converted.messages.length > 1 && (next?.role === 'user' || isFromOutside(next)) ? 1 : 0
-      if (index !== task) room -= converted.messages.length + inserted
-      chars -= converted.size / share
+      const converted = convert(index, excerpts)
+      if (index !== task) room -= converted.messages.length + insertedAfter(index)
+      chars -= converted.size
       if (room < 0 || chars < 0) return index + 1
     }
     return floor
@@ -122,9 +154,9 @@ export function chooseWindow(
     messages.slice(floor).reduce((sum, _, at) => sum + convertAt(messages, floor + at, trimming, options).size, 0)
 
   // At the start of a turn the limit is lower, which avoids a cut in the middle of the turn.
-  const fits = firstThatFits(1, task === messages.length - 1 ? maxChars * 0.8 : maxChars, last?.excerpts) === floor
+  const fits = fitsWhole(task === messages.length - 1 ? maxChars * 0.8 : maxChars)
   const excerpts = fits ? last?.excerpts : chooseExcerpts(messages, floor, options, maxChars / 2)
-  const from = fits ? floor : Math.min(firstThatFits(0.5, maxChars, excerpts), messages.length - 1)
+  const from = fits ? floor : Math.min(firstThatFitsHalf(excerpts), messages.length - 1)
   const mustTrimPastTurns =
     last &&
     trimsAnything(options) &&

@@ -1,6 +1,7 @@
 import { fingerprint, isRecord, type PlainRecord } from '../plain-data.ts'
 import { unquote } from '../reading/json.ts'
 import type { Source } from './message.ts'
+import { runningTotal } from './running-total.ts'
 import { callsOf, type StoredCall, type StoredMessage } from './transcript.ts'
 
 const MAX_TITLE = 200
@@ -46,8 +47,10 @@ export function resultWithMarkers({ result, sources }: StoredCall): string | und
   return JSON.stringify({ ...output, sources: marked })
 }
 
+const sourcesSoFar = /* @__PURE__ */ runningTotal(false)
+
 export const hasSources = (messages: StoredMessage[]): boolean =>
-  messages.some((message) => message.role === 'assistant' && message.toolCalls?.some(({ sources }) => sources))
+  sourcesSoFar(messages, (found, index) => found || callsOf(messages[index]).some(({ sources }) => sources))
 
 /** Makes a function that gives the sources that a reply to `messages` cites, as a property to add to the reply. */
 export function createCitationFinder(messages: StoredMessage[]): (text: string) => { sources?: Source[] } {

@@ -30,17 +30,21 @@ function lastReplyText(messages: StoredMessage[], messageId?: string): string {
 
 /** Saves before it settles a promise, because a serverless function may be frozen as soon as it has responded. */
 export function createWaiters(save: () => Promise<void> | undefined): Waiters {
-  let waiters: Waiter[] = []
+  const byMessage = new Map<string | undefined, Waiter[]>()
   return {
     add: (messageId, onReply) =>
-      new Promise((resolve, reject) => waiters.push({ messageId, onReply, resolve, reject })),
-    isEmpty: () => !waiters.length,
-    has: (messageId) => waiters.some((waiter) => waiter.messageId === messageId),
-    notifyReply: (messageId, text) => notify(waiters.find((waiter) => waiter.messageId === messageId)?.onReply, text),
+      new Promise((resolve, reject) => {
+        const group = byMessage.get(messageId) ?? []
+        byMessage.set(messageId, group)
+        group.push({ messageId, onReply, resolve, reject })
+      }),
+    isEmpty: () => !byMessage.size,
+    has: (messageId) => byMessage.has(messageId),
+    notifyReply: (messageId, text) => notify(byMessage.get(messageId)?.[0]?.onReply, text),
     async settle(messages, messageId, error) {
-      const isDue = (waiter: Waiter): boolean => !messageId || waiter.messageId === messageId
-      const due = waiters.filter(isDue)
-      waiters = waiters.filter((waiter) => !isDue(waiter))
+      const due = messageId ? (byMessage.get(messageId) ?? []) : [...byMessage.values()].flat()
+      if (messageId) byMessage.delete(messageId)
+      else byMessage.clear()
       await save()
       for (const waiter of due) {
         if (error) waiter.reject(error)
