@@ -2,6 +2,7 @@ import { fingerprint } from '../plain-data.ts'
 import type { ModelMessage, ModelRequest } from './adapter.ts'
 import { OPENINGS } from './context-notes.ts'
 import { chooseWindow, convertAt, shortenedFilesOf, type Window, type WindowOptions } from './context-window.ts'
+import { startsWith } from './running-total.ts'
 import { wellFormed } from './to-model-messages.ts'
 import { type Cut, type Facts, isFromOutside, type StoredMessage, type Trace } from './transcript.ts'
 
@@ -51,6 +52,8 @@ function withUniqueIds(messages: ModelMessage[], used: Set<string>, index: numbe
 }
 
 interface ConvertedWindow {
+  /** The transcript as it was at the last request. */
+  transcript?: StoredMessage[]
   sources: StoredMessage[]
   optionsKey: string
   sent: ModelMessage[]
@@ -71,10 +74,11 @@ function convertWindow(messages: StoredMessage[], { cut, cutAt }: Window, option
   const optionsKey = `${options.pastMessageMaxChars} ${options.rememberImages}`
   const known = windows.get(cut)
   const window: ConvertedWindow =
-    known?.optionsKey === optionsKey && known.sources.every((message, place) => message === messages[indexAt(place)])
+    known?.optionsKey === optionsKey && known.transcript && startsWith(messages, known.transcript)
       ? known
       : { sources: [], optionsKey, sent: [], outside: [], sentFacts: {}, usedIds: new Set(), size: 0 }
   windows.set(cut, window)
+  window.transcript = messages
 
   const { sources, sent, outside, sentFacts, usedIds } = window
   for (let index = indexAt(sources.length); index < messages.length; index = indexAt(sources.length)) {
