@@ -32,6 +32,25 @@ export const filterValues = <Value>(
   test: (value: Value, key: string) => boolean,
 ): Record<string, Value> => Object.fromEntries(Object.entries(record).filter(([key, value]) => test(value, key)))
 
+/** As a round trip through JSON, which is many times slower because it copies each text too. */
+export function copyJson<Value>(value: Value): Value {
+  if (typeof value === 'string' || value === undefined) return value
+  // JSON has no negative zero.
+  if (Number.isFinite(value)) return (value || 0) as Value
+  if (Array.isArray(value)) return [...value].map((part) => copyJson(part) ?? null) as Value
+  // `toJSON` decides what is copied, and assigning to `__proto__` would set the copy's prototype.
+  if (!isRecord(value) || value.constructor !== Object || 'toJSON' in value || Object.hasOwn(value, '__proto__')) {
+    const json: string | undefined = JSON.stringify(value)
+    return json && JSON.parse(json)
+  }
+  const copy: PlainRecord = {}
+  for (const key of Object.keys(value)) {
+    const part = copyJson(value[key])
+    if (part !== undefined) copy[key] = part
+  }
+  return copy as Value
+}
+
 /** A 64-bit hash. It is not cryptographic. */
 export function fingerprint(text: string): string {
   let high = 0x811c9dc5

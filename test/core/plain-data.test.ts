@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isSame, stableJson } from '../../src/core/plain-data.ts'
+import { copyJson, isSame, stableJson } from '../../src/core/plain-data.ts'
 
 const { data } = fc.letrec((tie) => ({
   data: fc.oneof(
@@ -18,6 +18,27 @@ test('two values are the same exactly when their JSON is', () => {
       expect(isSame(a, JSON.parse(stableJson(a)))).toBe(true)
     }),
     { seed: 1, numRuns: 2000 },
+  )
+})
+
+test('a copy is what a round trip through JSON gives, and shares no object', () => {
+  const anything = fc.anything({
+    withDate: true,
+    withMap: true,
+    withBoxedValues: true,
+    withSparseArray: true,
+    withNullPrototype: true,
+  })
+  const odd = [{ toJSON: () => 1 }, JSON.parse('{"__proto__":{"a":1}}'), { constructor: 1, run() {} }]
+  fc.assert(
+    fc.property(anything, (value) => {
+      const given = { list: [value], value }
+      const copy = copyJson(given)
+      expect(JSON.stringify(copy)).toBe(JSON.stringify(given))
+      expect(copy).toEqual(JSON.parse(JSON.stringify(given)))
+      expect(copy.list).not.toBe(given.list)
+    }),
+    { seed: 1, numRuns: 2000, examples: [...odd, -0].map((value) => [value]) },
   )
 })
 

@@ -3,7 +3,7 @@ import { blankConversation } from '../loop/conversation-state.ts'
 import { recover } from '../loop/end-turn.ts'
 import type { SavingHooks } from '../memory/saver.ts'
 import { fromSnapshot, persistedPart, readSnapshot, toSnapshot } from '../memory/snapshot.ts'
-import { mapValues } from '../plain-data.ts'
+import { copyJson, mapValues } from '../plain-data.ts'
 import type { Bot } from './contract.ts'
 import type { Drafts } from './drafts.ts'
 import type { BotForm, BotInternals, PersistedBotState } from './internals.ts'
@@ -39,10 +39,9 @@ export function createBotPersistence(
       for (const { name } of skills.openedForms()) skills.savedFormOf(name).reset()
     },
     didRestore: (isFirst) => Promise.all(savedForms().map((form) => form.rules()?.didRestore(isFirst))),
-    serialize: () =>
-      JSON.parse(JSON.stringify(toSnapshot(persistence.toStorable(persistedPart(getState(), opening()))))),
+    serialize: () => copyJson(toSnapshot(persistence.toStorable(persistedPart(getState(), opening())))),
     unserialize(snapshot) {
-      const saved = fromSnapshot(readSnapshot(structuredClone(snapshot)))
+      const saved = fromSnapshot(readSnapshot(copyJson(snapshot)))
       const restored = persistedPart({ ...opening(), ...saved }, opening())
       session.replace(() => {
         const { runner, stopId, ...recovered } = recover(restored)

@@ -1,6 +1,7 @@
 import { AgentError } from '../error.ts'
 import { createId } from '../id.ts'
 import { recover } from '../loop/end-turn.ts'
+import { copyJson } from '../plain-data.ts'
 import { type ConversationKey, DEFAULT_SCOPE, type Memory } from './memory.ts'
 import { bytesIn, bytesReplacer } from './record-files.ts'
 import { readStored, type Stored, toChange } from './records.ts'
@@ -17,7 +18,7 @@ export async function exportConversation(memory: Memory, key: ConversationKey): 
   const { snapshot } = await readExisting(memory, key)
   const ids = [...bytesIn(snapshot).keys()]
   const bytes = new Map(Object.entries(ids.length ? await memory.loadImages(key, ids) : {}))
-  return JSON.parse(JSON.stringify({ ...snapshot, ...bytesReplacer(({ id }) => bytes.get(id) ?? '')(snapshot) }))
+  return copyJson({ ...snapshot, ...bytesReplacer(({ id }) => bytes.get(id) ?? '')(snapshot) })
 }
 
 /** Stores a snapshot, or its JSON, as a new conversation, and resolves to its id. Nothing is written over. */

@@ -1,7 +1,7 @@
 import { isDocument } from '../files/file.ts'
 import { createId } from '../id.ts'
 import { filesOf, type StoredMessage } from '../model/transcript.ts'
-import { isSame } from '../plain-data.ts'
+import { copyJson, isSame } from '../plain-data.ts'
 import {
   type ConversationChange,
   type ConversationInfo,
@@ -138,6 +138,6 @@ export function toChange(
     pendingFiles,
   }
   const { messages: tail, ...holders } = bytesReplacer(() => undefined)({ ...head, messages: messages.slice(from) })
-  const parts = JSON.parse(JSON.stringify({ head: { ...head, ...holders, ...bookkeeping }, messages: tail }))
+  const parts = copyJson({ head: { ...head, ...holders, ...bookkeeping }, messages: tail })
   return { change: { info, from, images, ...parts }, after: { info, ...bookkeeping, snapshot } }
 }
