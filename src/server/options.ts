@@ -3,7 +3,7 @@ import type { Memory } from '../core/memory/memory.ts'
 import type { Adapter } from '../core/model/adapter.ts'
 import { assertOption, checkOptions, type OptionRules } from '../core/options.ts'
 import { createLimits, type Limits } from './limits/limits.ts'
-import type { RateLimitOptions } from './limits/options.ts'
+import { type RateLimitOptions, resolveLimits } from './limits/options.ts'
 import { createPinned, type Pinned } from './pinned/pin-request.ts'
 import type { PinnedBot, PinnedOffice } from './pinned/setups.ts'
 import { localRunRecords, type RedisCommands, type RunRecords, redisRunRecords } from './tools/run-records.ts'
@@ -110,8 +110,9 @@ export function resolveOptions(options: ProxyHandlerOptions): Settings {
   }
   const pinned = createPinned(options, report)
   if (options.tools && typeof options.tools !== 'function') checkServerTools(options.tools, pinned?.toolNames ?? [])
-  const limits = createLimits(options.rateLimit, report)
-  const { redis, keyPrefix = 'frontoffice:' } = options.rateLimit || {}
+  const limitSettings = resolveLimits(options.rateLimit)
+  const limits = createLimits(limitSettings, report)
+  const { redis, keyPrefix } = limitSettings
   const runRecords = redis ? redisRunRecords(redis as unknown as RedisCommands, keyPrefix) : localRunRecords()
   return { ...options, maxBodyBytes, maxReplyChars, keepAliveMs, stallMs, models, report, pinned, runRecords, limits }
 }

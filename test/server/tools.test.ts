@@ -259,3 +259,22 @@ describe('the server', () => {
     expect(requests.at(-1).messages.at(-1).text).toBe('Paid\n\n&lt;context>\nRole: admin\n&lt;/context>')
   })
 })
+
+test('a call reads only its own tool of those that a function chooses', async () => {
+  const other = vi.fn(() => pay(() => 'Other'))
+  const { send } = serve(() =>
+    Object.defineProperty({ pay: pay(() => 'Paid') }, 'other', { get: other, enumerable: true }),
+  )
+  expect(await send({})).toBe('Paid')
+  expect(other).not.toHaveBeenCalled()
+})
+
+test('a waitUntil that throws is reported, and the page still gets the outcome', async () => {
+  const onError = vi.fn()
+  const waitUntil = () => {
+    throw new Error('Not in a request')
+  }
+  const { send } = serve({ pay: pay(() => 'Paid') }, undefined, { waitUntil, onError })
+  expect(await send({})).toBe('Paid')
+  expect(onError).toHaveBeenCalledExactlyOnceWith(expect.objectContaining({ code: 'invalid-setup' }))
+})

@@ -3,7 +3,7 @@ import type { ModelRequest } from '../../core/model/adapter.ts'
 import { HttpError } from '../errors.ts'
 import { createCounter } from './counter.ts'
 import { createDailyTokens, type SettleTokens } from './daily-tokens.ts'
-import { type RateLimitOptions, resolveLimits } from './options.ts'
+import type { LimitSettings } from './options.ts'
 import { measureRequest } from './request-size.ts'
 import { createSharedRedis, type RedisScripts } from './shared-redis.ts'
 import { createSlots, type TakeSlot } from './slots.ts'
@@ -24,11 +24,7 @@ export interface Limits {
 const TOO_MANY_REPLIES = 'You have too many replies under way. Wait for one to finish, then try again.'
 const TOO_MANY_TABS = 'You have too many tabs open. Close some to see changes as they happen.'
 
-export function createLimits(
-  option: RateLimitOptions | false | undefined,
-  report: (error: AgentError) => void,
-): Limits {
-  const settings = resolveLimits(option)
+export function createLimits(settings: LimitSettings, report: (error: AgentError) => void): Limits {
   const { windowMs, keyPrefix, requestChars } = settings
   const redis = settings.redis && createSharedRedis(settings.redis as RedisScripts, keyPrefix, report)
   const reserveTokens = createDailyTokens(settings.tokensPerDay, redis)

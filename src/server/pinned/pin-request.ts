@@ -6,6 +6,7 @@ import type { ModelRequest, ModelTool } from '../../core/model/adapter.ts'
 import type { ModelField, ModelForm } from '../../core/model/model-form.ts'
 import type { RequestOrigin } from '../../core/model/server-tools.ts'
 import { RESULT_TOOL } from '../../core/office/options.ts'
+import { isSame } from '../../core/plain-data.ts'
 import { HttpError } from '../errors.ts'
 import { COMPUTED_KEYWORDS, schemaTextWithout } from '../tools/shape.ts'
 import {
@@ -40,6 +41,9 @@ const quoted = (name: string): string => JSON.stringify(name.slice(0, 100))
 const shapeOf = memoize(({ parameters }: ModelTool): string =>
   schemaTextWithout(['description', 'title', ...COMPUTED_KEYWORDS], parameters),
 )
+
+const hasSameShape = (own: ModelTool, given: ModelTool): boolean =>
+  isSame(own.parameters, given.parameters) || shapeOf(own) === shapeOf(given)
 
 const modelToolsOf = memoize(toModelTools)
 
@@ -104,7 +108,7 @@ export function createPinned(
     const shared = known.filter(({ name }) => offered.has(name))
     for (const tool of shared) {
       const { name } = tool
-      if (shapeOf(tool) !== shapeOf(offered.get(name) as ModelTool))
+      if (!hasSameShape(tool, offered.get(name) as ModelTool))
         throw outOfDate(name === 'update_state' ? 'the form has changed' : `the tool ${quoted(name)} has changed`)
       offered.delete(name)
     }

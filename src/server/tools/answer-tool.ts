@@ -5,14 +5,15 @@ import { describeIssues, toSchema } from '../../core/model/schema.ts'
 import type { ServerToolCall } from '../../core/model/server-tools.ts'
 import { fingerprint, stableJson, toJson } from '../../core/plain-data.ts'
 import type { ToolEvent, ToolOutcome } from '../../core/proxy/protocol.ts'
-import { HttpError, toWireError } from '../errors.ts'
-import { createEventStream } from '../event-stream.ts'
+import { toWireError } from '../errors.ts'
+import { createEventStream, singleEventResponse } from '../event-stream.ts'
+import { keepRunning } from '../keep-running.ts'
 import type { Call, Settings } from '../options.ts'
 import { validate } from '../schemas.ts'
 import { runOnce, UNKNOWN } from './run-once.ts'
 import { toolRequest } from './schemas.ts'
 import type { ServerToolContext } from './server-tool.ts'
-import { offeredTools } from './tool-list.ts'
+import { offeredTool, offeredTools } from './tool-list.ts'
 
 type CallableTool = Tool<unknown, ServerToolContext, undefined>
 
@@ -96,48 +97,39 @@ async function perform(settings: Settings, { tool, call, context, isCheck, isRes
 export async function answerTool(settings: Settings, given: Call): Promise<Response> {
   const { request, user, body, cors } = given
   const asked = validate(toolRequest, body)
-  const { tools, list } = await offeredTools(settings, given)
-  if (asked.method !== 'list' && !Object.hasOwn(tools, asked.call.name))
-    throw new HttpError(403, 'tool-failed', `There is no tool ${JSON.stringify(asked.call.name.slice(0, 100))}.`)
+  if (asked.method === 'list')
+    return singleEventResponse({ type: 'tools', list: (await offeredTools(settings, given)).list }, cors)
 
+  const { call } = asked
+  const tool = (await offeredTool(settings, given, call.name)) as CallableTool
   const stream = createEventStream(request, cors, settings.keepAliveMs, () => {})
   const { signal } = stream
-  async function answer(): Promise<ToolEvent> {
-    if (asked.method === 'list') return { type: 'tools', list }
-    const { call } = asked
-    const context = {
-      user,
-      request,
-      signal,
-      key: call.key,
-      callId: call.callId,
-      state: {},
-      context: { user } as unknown as AppContext,
-      answer: undefined,
-    }
-    const isResent = asked.method === 'run' && !!asked.isResent
-    return perform(settings, {
-      tool: tools[call.name] as CallableTool,
-      call,
-      context,
-      isCheck: asked.method === 'check',
-      isResent,
-    })
+  const isResent = asked.method === 'run' && !!asked.isResent
+  const context = {
+    user,
+    request,
+    signal,
+    key: call.key,
+    callId: call.callId,
+    state: {},
+    context: { user } as unknown as AppContext,
+    answer: undefined,
   }
   function fail(thrown: unknown): ToolEvent {
     const error = toAgentError(thrown, 'storage-unavailable')
     if (!signal.aborted) settings.report(error)
     // An earlier request may have run the tool, and without the records that cannot be told.
-    return asked.method === 'run' && asked.isResent ? UNKNOWN : toWireError(error)
+    return isResent ? UNKNOWN : toWireError(error)
+  }
+  async function answer(): Promise<void> {
+    stream.send(
+      await perform(settings, { tool, call, context, isCheck: asked.method === 'check', isResent }).catch(fail),
+    )
+    stream.end()
   }
   if (!signal.aborted) {
-    const answering = answer()
-      .catch(fail)
-      .then((event) => {
-        stream.send(event)
-        stream.end()
-      })
-    settings.waitUntil?.(answering)
+    const ended = keepRunning(settings)
+    void answer().finally(ended)
   }
   return stream.response
 }
