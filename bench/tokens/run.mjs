@@ -56,12 +56,14 @@ const optionalFields = Object.fromEntries(
   Object.entries(job.fields).map(([key, field]) => [key, { ...field, required: false }]),
 )
 
+const callWithReply = ({ values, reply: say }) =>
+  values ? calling('update_state', { values, say }) : calling('finish', { say })
+
 /** Each kit, with the shortest right answer in its own protocol. */
 const contestants = {
-  frontoffice: [
-    kits.native,
-    ({ values, reply: say }) => (values ? calling('update_state', { values, say }) : calling('finish', { say })),
-  ],
+  frontoffice: [kits.native, callWithReply],
+  // Claude, Gemini and Mistral are sent each reply again, as text after its call's result.
+  'frontoffice, replies repeated': [(_, server) => kits.native(job, { ...server, model: 'claude' }), callWithReply],
   'AI SDK tool loop': [
     aiSdkLoop,
     ({ values, reply }, { messages }) => {

@@ -1,7 +1,14 @@
 import type { ModelImage, ModelMessage, ModelRequest } from '../../core/model/adapter.ts'
 import { breakpointFor } from '../provider/cache-breakpoint.ts'
 import { withImagesAfterResults } from '../provider/images.ts'
-import { dataUrlOf, isMistral, orPlaceholder, portableId, resultTextOf } from '../provider/messages.ts'
+import {
+  dataUrlOf,
+  isMistral,
+  orPlaceholder,
+  portableId,
+  resultTextOf,
+  withoutRepeatedReplies,
+} from '../provider/messages.ts'
 import { type AssistantMessage, piecesOf, UNSIGNED } from '../provider/replay.ts'
 import { BARE_ARRAY_ERROR, portableSchema, responseSchemaOf } from '../provider/schema.ts'
 import type { Settings } from '../provider/spec.ts'
@@ -43,6 +50,7 @@ export const DROPPABLE: Record<string, RegExp> = {
   replay: /reasoning_(content|details)|signature|thinking|encrypted/i,
   'cache breakpoint': /prompt_cache_breakpoint|messages\W+0\W+content/,
   'bare arrays': BARE_ARRAY_ERROR,
+  'user after tool': /\broles?\b|alternat|same turn|message.order/i,
 }
 
 const imagePart = (image: ModelImage): Part => ({ type: 'image_url', image_url: { url: dataUrlOf(image) } })
@@ -75,6 +83,10 @@ function assistant(message: AssistantMessage, settings: Settings): ChatMessage {
   return written
 }
 
+/** Mistral refuses it. Claude and Gemini would get the results and the user's words as one message. */
+const takesUserAfterTool = (settings: Settings): boolean =>
+  !isMistral(settings) && !/claude|gemini/i.test(settings.model) && !settings.dropped.has('user after tool')
+
 function messagesOf(history: ModelMessage[], settings: Settings): ChatMessage[] {
   const messages: ChatMessage[] = []
   // Many chat templates reject two consecutive messages of one role, so those are joined.
@@ -88,7 +100,8 @@ function messagesOf(history: ModelMessage[], settings: Settings): ChatMessage[] 
     Object.assign(last, next, { content })
   }
 
-  for (const message of withImagesAfterResults(history, isMistral(settings))) {
+  const needed = takesUserAfterTool(settings) ? withoutRepeatedReplies(history) : history
+  for (const message of withImagesAfterResults(needed, isMistral(settings))) {
     if (message.role === 'assistant') {
       if (message.text.trim() || message.toolCalls?.length) add(assistant(message, settings))
     } else if (message.role === 'user') {

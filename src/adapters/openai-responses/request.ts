@@ -8,7 +8,7 @@ import type {
 } from 'openai/resources/responses/responses'
 import type { ModelImage, ModelMessage, ModelPdf, ModelRequest } from '../../core/model/adapter.ts'
 import { breakpointFor } from '../provider/cache-breakpoint.ts'
-import { acceptableId, dataUrlOf, orPlaceholder, resultTextOf } from '../provider/messages.ts'
+import { acceptableId, dataUrlOf, orPlaceholder, resultTextOf, withoutRepeatedReplies } from '../provider/messages.ts'
 import { type AssistantMessage, piecesOf } from '../provider/replay.ts'
 import { BARE_ARRAY_ERROR, portableSchema, responseSchemaOf } from '../provider/schema.ts'
 import type { Settings } from '../provider/spec.ts'
@@ -77,7 +77,7 @@ export function writeResponses(request: ModelRequest, settings: Settings): Respo
     // Without this, OpenAI may make optional fields required.
     strict: false,
   }))
-  const input = request.messages.flatMap((message) => itemsOf(message, settings))
+  const input = withoutRepeatedReplies(request.messages).flatMap((message) => itemsOf(message, settings))
   // `instructions` cannot carry a breakpoint.
   const prompt_cache_breakpoint = request.system ? breakpointFor(settings) : undefined
   if (prompt_cache_breakpoint)

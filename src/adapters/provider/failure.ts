@@ -56,6 +56,8 @@ const ERROR_PATTERNS: [AgentErrorCode, statuses: number[], words?: RegExp][] = [
   ['context-too-long', [], anyOf(TOO_LONG)],
   // llama.cpp and Ollama refuse images with status 500.
   ['bad-request', [], anyOf([NO_IMAGES, TOO_MANY_IMAGES])],
+  // llama.cpp reports a chat template's objection with status 500.
+  ['bad-request', [], /roles must alternate/i],
   // Bedrock refuses a cache point with status 403.
   ['bad-request', [], /allow prompt caching/],
   [

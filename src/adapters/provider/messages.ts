@@ -1,4 +1,4 @@
-import type { ModelImage, ModelMessage } from '../../core/model/adapter.ts'
+import type { ModelImage, ModelMessage, ModelToolCall } from '../../core/model/adapter.ts'
 import { withoutNotes } from '../../core/model/context-notes.ts'
 import type { Settings } from './spec.ts'
 
@@ -24,6 +24,23 @@ export function withNotesAfterResults(messages: ModelMessage[]): ModelMessage[] 
       { ...message, text },
       { role: 'user', text: message.text.slice(text.length).trimStart() },
     ]
+  })
+}
+
+/**
+ * A reply that the model gave in a call's arguments is repeated as text after the results, for the servers that refuse
+ * a user message there. For any other server, the repeat only costs tokens.
+ */
+export function withoutRepeatedReplies(messages: ModelMessage[]): ModelMessage[] {
+  let calls: ModelToolCall[] = []
+  return messages.filter((message, index) => {
+    if (message.role !== 'assistant') return true
+    const given = calls.flatMap(({ input }) => Object.values(input))
+    calls = message.toolCalls ?? []
+    const before = messages[index - 1]
+    const isBetween = before?.role === 'tool' && !before.isError && messages[index + 1]?.role === 'user'
+    const isRepeat = given.some((value) => typeof value === 'string' && value.trim() === message.text)
+    return !(isBetween && isRepeat && !calls.length && !message.replay)
   })
 }
 
