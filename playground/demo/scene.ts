@@ -60,12 +60,14 @@ function resultsOf(messages: ModelMessage[]): ToolResult[] {
   })
 }
 
-export function readScene({ system, messages }: ModelRequest): Scene {
+export function readScene({ system, messages, form }: ModelRequest): Scene {
   const facts = factsOf(messages)
   const latest = messages.findLast((message) => message.role === 'user' && (wordsOf(message) || message.images))
   const state: Values = JSON.parse(facts.get('Known already') ?? '{}')
   for (const [subject, fact] of facts)
     if (subject.startsWith('Form field ')) setAt(state, subject.slice('Form field '.length), parseFact(fact))
+  // Notes leave out the values that the script has saved itself.
+  for (const { path, value } of form?.fields ?? []) if (value !== undefined) setAt(state, path, value)
   return {
     system,
     text: wordsOf(latest),

@@ -52,7 +52,7 @@ function createBotAgent({ session, skills, settings, bot, emit, extensions, tool
     for (const [subject, fact] of described.flatMap((part) => Object.entries(part.facts ?? {})))
       facts[unusedKey(facts, subject)] = fact
     const rules = described.map((part) => part.instructions)
-    const form = described.find((part) => part.form)?.form
+    const { form, inferFacts } = described.find((part) => part.form) ?? {}
     return {
       skill: skill?.name,
       system: [instructionsOf(settings().youAre, skill), ...rules, CONTEXT_RULE].filter(Boolean).join('\n\n'),
@@ -61,6 +61,7 @@ function createBotAgent({ session, skills, settings, bot, emit, extensions, tool
       // The last reply may be a message from outside, which can quote a private value.
       form: form?.lastReply ? { ...form, lastReply: createRedactor()(form.lastReply) } : form,
       facts,
+      inferFacts,
     }
   }
 

@@ -1,6 +1,7 @@
 import type { Redactor } from '../form/privacy/redact.ts'
 import type { AgentTool } from '../loop/agent.ts'
 import type { ModelForm } from '../model/model-form.ts'
+import type { InferFacts } from '../model/request.ts'
 import type { Facts, StoredReply } from '../model/transcript.ts'
 import { assertOption, checkOptions } from '../options.ts'
 import { isRecord, mapValues, toJson } from '../plain-data.ts'
@@ -17,7 +18,7 @@ export interface Extension {
   describe?(
     skill: Skill | undefined,
     toFact: (text: string) => string,
-  ): { facts?: Facts; instructions?: string; form?: ModelForm }
+  ): { facts?: Facts; inferFacts?: InferFacts; instructions?: string; form?: ModelForm }
   createRedactor?(): Redactor
   undo?(reply: StoredReply): void
 }

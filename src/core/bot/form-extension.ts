@@ -1,4 +1,5 @@
 import { loadLabels } from '../form/choices/searching.ts'
+import { inferFromUpdates } from '../form/model/implied-facts.ts'
 import { preview, undoModelUpdate } from '../form/model/model-update.ts'
 import { factsOf, toModelForm } from '../form/model/to-model-form.ts'
 import { toModelInput } from '../form/model/tools.ts'
@@ -17,10 +18,10 @@ import type { BotInternals, FormSupport } from './internals.ts'
 import { instructionsOf, sentence } from './prompt.ts'
 import { OWN } from './skill-registry.ts'
 
-const FORM_RULES = `You and the person are filling in a form, which they can see and edit.
-- Whenever they give or correct a value, call update_state with every new value at once, and put your reply to them in its "say".
-- Record only what they have told you. Never guess a value or invent one.
-- Ask for what is still needed, one or two things at a time. Never ask for what the form already has.`
+const FORM_RULES = `You fill in a form that the person can see and edit.
+- Whenever they give or correct values, call update_state with all of them, and reply in its "say".
+- Record only what they told you. Never guess.
+- Ask for what is still needed, one or two things at a time, and never for what is saved.`
 
 /** Shows values in the form while the model writes them, whichever tab runs the turn. */
 function followPreviews(context: FormContext): void {
@@ -64,13 +65,13 @@ function formInstructions(skill: Skill | undefined, hasFields: boolean): string 
   const how =
     hasFields && skill?.needsApproval
       ? 'call finish, which asks the person to check the form. Only they can submit it, so never say that you have.'
-      : 'call finish with your closing words in its "say".'
-  const finishRule = `${doneWhen} Then, and not before, ${how}`
+      : 'call finish.'
+  const finishRule = `${doneWhen} Only then ${how}`
   return hasFields ? `${FORM_RULES}\n\n${finishRule}` : skill && finishRule
 }
 
 /** The form as data, which the `guided` adapter reads. */
-function describeForm(context: FormContext, skill: Skill | undefined, root: Field): ModelForm {
+function describeForm(context: FormContext, skill: Skill | undefined, root: Field, redact: Redactor): ModelForm {
   const { session, settings, skills, lastRefused } = context
   const { youAre, locale } = settings()
   const { messages } = session.store.getState()
@@ -80,7 +81,7 @@ function describeForm(context: FormContext, skill: Skill | undefined, root: Fiel
   const refused = lastRefused?.replyId === messages.at(-1)?.id ? missed : []
   const { isDone, isInReview } = skills.completionForm(skill).record()
   return {
-    ...toModelForm(form, root, { refused, missed }, hasReview(context, skill)),
+    ...toModelForm(form, root, { refused, missed }, hasReview(context, skill), redact),
     ...(hasReview(context, skill) && { review: isInReview ? 'open' : 'due', reviewMessage: skill?.reviewMessage }),
     instructions: instructionsOf(youAre, skill),
     locale,
@@ -107,14 +108,16 @@ function createExtension(internals: BotInternals): Extension {
       const { entries, round } = form.record()
       const last = session.store.getState().messages.at(-1)
       const wasFinished = !!(isDone || submitter)
+      const redact = createRedactor([form])
       loadLabels(form)
       context.sent = { ...viewOf(context, { ...entries }, form.recordId()), wasFinished }
       return {
         instructions: formInstructions(skill, !!root),
-        form: root && describeForm(context, skill, root),
+        form: root && describeForm(context, skill, root, redact),
+        inferFacts: root && inferFromUpdates(root),
         facts: {
           'Form record': root && round ? `number ${round + 1}. Copy nothing from earlier records unless asked.` : '',
-          ...(root && factsOf(form, root, hasReview(context, skill))),
+          ...(root && factsOf(form, root, hasReview(context, skill), redact)),
           Review:
             isInReview && !wasFinished ? 'The form is not submitted. It waits for the person to press Submit.' : '',
           'Your last reply': last?.role === 'assistant' && last.trace?.isWithdrawn ? 'The person did not see it.' : '',

@@ -89,7 +89,7 @@ export function formTools(context: FormContext, skill: Skill | undefined): Recor
   if (root)
     tools.update_state = {
       ...common,
-      description: 'Fills in the form. Send only the fields that are new or corrected. Null changes nothing.',
+      description: 'Send only new or corrected values. Null changes nothing.',
       describeParameters: () => updateParametersOf(root),
       order: 'first',
       endsTurn: 'with-text',
@@ -113,7 +113,7 @@ export function formTools(context: FormContext, skill: Skill | undefined): Recor
   if (root || skill)
     tools.finish = {
       ...common,
-      description: 'Ends the job, once it is done.',
+      description: 'Ends the job.',
       describeParameters: finishParameters,
       order: 'last',
       endsTurn: 'always',

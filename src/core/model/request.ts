@@ -3,10 +3,25 @@ import type { ModelMessage, ModelRequest } from './adapter.ts'
 import { OPENINGS } from './context-notes.ts'
 import { chooseWindow, convertAt, shortenedFilesOf, type Window, type WindowOptions } from './context-window.ts'
 import { wellFormed } from './to-model-messages.ts'
-import { type Cut, type Facts, isFromOutside, type StoredMessage, type Trace } from './transcript.ts'
+import {
+  type Cut,
+  callsOf,
+  type Facts,
+  isFromOutside,
+  type StoredCall,
+  type StoredMessage,
+  type Trace,
+} from './transcript.ts'
+
+/**
+ * The facts that the model assumes after a call of its own, which are sent only if they turn out to be wrong. `known`
+ * is all that it believed before the call, and `noted` is what the latest notes said.
+ */
+export type InferFacts = (call: StoredCall, known: Facts, noted: Facts) => Facts
 
 export interface RequestSetup extends Omit<ModelRequest, 'messages'> {
   facts: Facts
+  inferFacts?: InferFacts
   skill?: string
 }
 
@@ -56,7 +71,9 @@ interface ConvertedWindow {
   sent: ModelMessage[]
   /** The messages from outside that follow `sent`. A note goes before them, where it would be without them. */
   outside: ModelMessage[]
-  sentFacts: Facts
+  notedFacts: Facts
+  /** `notedFacts`, updated with what the model's calls imply. */
+  knownFacts: Facts
   usedIds: Set<string>
   size: number
   lastCallText?: string
@@ -65,7 +82,12 @@ interface ConvertedWindow {
 /** Between cuts a request only grows, so each request converts only the messages added since the last. */
 const windows = new WeakMap<Cut, ConvertedWindow>()
 
-function convertWindow(messages: StoredMessage[], { cut, cutAt }: Window, options: WindowOptions): ConvertedWindow {
+function convertWindow(
+  messages: StoredMessage[],
+  { cut, cutAt }: Window,
+  options: WindowOptions,
+  inferFacts?: InferFacts,
+): ConvertedWindow {
   const tasks = cut.task >= 0 && cut.task < cut.from ? 1 : 0
   const indexAt = (place: number): number => (place < tasks ? cut.task : cut.from + place - tasks)
   const optionsKey = `${options.pastMessageMaxChars} ${options.rememberImages}`
@@ -73,10 +95,10 @@ function convertWindow(messages: StoredMessage[], { cut, cutAt }: Window, option
   const window: ConvertedWindow =
     known?.optionsKey === optionsKey && known.sources.every((message, place) => message === messages[indexAt(place)])
       ? known
-      : { sources: [], optionsKey, sent: [], outside: [], sentFacts: {}, usedIds: new Set(), size: 0 }
+      : { sources: [], optionsKey, sent: [], outside: [], notedFacts: {}, knownFacts: {}, usedIds: new Set(), size: 0 }
   windows.set(cut, window)
 
-  const { sources, sent, outside, sentFacts, usedIds } = window
+  const { sources, sent, outside, notedFacts, knownFacts, usedIds } = window
   for (let index = indexAt(sources.length); index < messages.length; index = indexAt(sources.length)) {
     const message = messages[index] as StoredMessage
     const converted = convertAt(messages, index, cut, options)
@@ -90,7 +112,9 @@ function convertWindow(messages: StoredMessage[], { cut, cutAt }: Window, option
     const isSinceCut = trace && index >= cutAt
     if (isSinceCut) {
       addNote(sent, trace.facts)
-      Object.assign(sentFacts, trace.facts)
+      Object.assign(notedFacts, trace.facts)
+      Object.assign(knownFacts, trace.facts)
+      for (const call of callsOf(message)) Object.assign(knownFacts, inferFacts?.(call, knownFacts, notedFacts))
     }
     const parts = withUniqueIds(converted.messages, usedIds, index).map((part) =>
       isSinceCut && trace.replay && part.role === 'assistant' ? { ...part, replay: trace.replay } : part,
@@ -119,14 +143,15 @@ export function prepareRequest(
   options: WindowOptions,
   maxChars: number,
 ): PreparedRequest {
-  const { system, tools, model, form, isTask, facts, skill } = setup
+  const { system, tools, model, form, isTask, facts, inferFacts, skill } = setup
   const { cut, cutAt } = chooseWindow(messages, fingerprintOf(setup), options, maxChars)
-  const { sentFacts, size, outside, lastCallText, sent: converted } = convertWindow(messages, { cut, cutAt }, options)
-  const sent = converted.slice()
+  const window = convertWindow(messages, { cut, cutAt }, options, inferFacts)
+  const { knownFacts, size, outside, lastCallText } = window
+  const sent = window.sent.slice()
 
   const changed: Facts = {}
-  for (const subject of Object.keys({ ...sentFacts, ...facts }))
-    if ((facts[subject] ?? '') !== (sentFacts[subject] ?? '')) changed[subject] = facts[subject] ?? ''
+  for (const subject of Object.keys({ ...knownFacts, ...facts }))
+    if ((facts[subject] ?? '') !== (knownFacts[subject] ?? '')) changed[subject] = facts[subject] ?? ''
   addNote(sent, changed)
   append(sent, outside, lastCallText)
   if (sent[0]?.role !== 'user') sent.unshift({ role: 'user', text: cut.from ? OPENINGS.trimmed : OPENINGS.whole })

@@ -64,7 +64,7 @@ describe('a file from the chat', () => {
     const first = tab(one, memory)
     await first.bot.sendMessage({ files: [note()] })
     expect(first.sent()).toContain('Files attached in the chat')
-    expect(await first.model({ receipt: 'A.txt' })).toContain('Saved: receipt.')
+    expect(await first.model({ receipt: 'A.txt' })).toContain('Saved.')
     await first.bot.clearMessageHistory()
     await first.bot.close()
     expect(await memory.held()).toEqual(['Paid'])

@@ -72,7 +72,7 @@ describe('update_state', () => {
     ['Airfield 12', 'X12'],
   ])('lands %s with no search, and the model is told its label', async (given, it) => {
     const job = filling(z.object({ it: airport }))
-    expect(await job.model({ it: given })).toContain('Saved: it.')
+    expect(await job.model({ it: given })).toContain('Saved.')
     expect(job.state()).toEqual({ it })
     expect(toldIn(job)).toContain(`"${it}" is "${airportLabels()[it]}"`)
   })

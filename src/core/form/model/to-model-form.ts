@@ -5,7 +5,7 @@ import { type FileValue, isFileValue } from '../files/file-value.ts'
 import { attachedValuesOf } from '../files/named-file.ts'
 import { groupIssues, type Issue, listIssues } from '../parsing/issue.ts'
 import { privatePartOf, withoutPrivate } from '../privacy/private-values.ts'
-import { createRedactor, listRedacted, redact } from '../privacy/redact.ts'
+import { listRedacted, type Redactor } from '../privacy/redact.ts'
 import { type Field, isNeeded, MAX_LISTED_CHOICES, partsOf, pathTo } from '../schema/field.ts'
 import type { Form } from '../state/contract.ts'
 import { listFields, mapByField, valueIn } from '../state/entries.ts'
@@ -90,6 +90,7 @@ export function toModelForm(
   root: Field,
   { refused, missed }: Record<'refused' | 'missed', Issue[]>,
   hasReview: boolean,
+  redact: Redactor,
 ): Pick<ModelForm, 'fields' | 'problem' | 'files'> {
   const { entries } = form.record()
   const { issues } = form.uiState()
@@ -101,7 +102,7 @@ export function toModelForm(
   const empty = listed.filter(({ path, field, isNeeded }) => isNeeded && valueIn(entries, path, field) === undefined)
   const missingAt = groupIssues(empty.map(({ path }) => ({ path, message: '' })))
   const inWords = (found: Issue[]): string | undefined =>
-    [...new Set(found.map(({ message, listsOptions }) => (listsOptions ? message : redact(form, message))))].join(
+    [...new Set(found.map(({ message, listsOptions }) => (listsOptions ? message : redact(message, true))))].join(
       ' ',
     ) || undefined
   const formIssues = new Set([...issues.filter((issue) => !issue.isMissing && issue.isRefinement), ...refused])
@@ -115,9 +116,9 @@ export function toModelForm(
     if (!shown.has(field) || isLeftToReview(field, hasReview)) return describe(leaf)
     const { unmatched, matches } = (field.isSearchable && missesAt(path)[0]) || {}
     return {
-      ...describe(leaf, labelledIn(form, path, field, [entries[path]?.value, entries[path]?.suggestion])),
-      unmatched: unmatched && redact(form, unmatched),
-      matches: matches?.map((choice) => (field.options ? choice : redactChoice(form, choice))),
+      ...describe(leaf, labelledIn(form, path, field, [entries[path]?.value, entries[path]?.suggestion], redact)),
+      unmatched: unmatched && redact(unmatched, true),
+      matches: matches?.map((choice) => (field.options ? choice : redactChoice(choice, redact))),
       isMissing: missingAt(path).length > 0 || own.some((issue) => issue.isMissing),
       value: toModelValue(field, valueIn(entries, path, field)),
       suggestion: toModelValue(field, entries[path]?.suggestion),
@@ -129,16 +130,20 @@ export function toModelForm(
   return { fields, problem: inWords([...formIssues]), ...(files.length && { files }) }
 }
 
-function valueInWords(form: Form, path: string, field: Field, value: unknown): string {
-  const meanings = labelledIn(form, path, field, [value]).map(
+function valueInWords(form: Form, path: string, field: Field, value: unknown, redact: Redactor): string {
+  const meanings = labelledIn(form, path, field, [value], redact).map(
     (choice) => `${JSON.stringify(choice.value)} is ${JSON.stringify(choice.label)}`,
   )
   const json = JSON.stringify(toModelValue(field, value))
   return meanings.length ? `${json} (${[...new Set(meanings)].join(', ')})` : json
 }
 
+export const NEEDED = 'Still needed'
+
+export const subjectOf = (path: string): string => `Form field ${path}`
+
 /** The form's values, errors and empty required fields, as lines for the model's context. */
-export function factsOf(form: Form, root: Field, hasReview: boolean): Facts {
+export function factsOf(form: Form, root: Field, hasReview: boolean, redact: Redactor): Facts {
   const { entries } = form.record()
   const { issues } = form.uiState()
   const issuesAt = groupIssues(issues)
@@ -158,22 +163,22 @@ export function factsOf(form: Form, root: Field, hasReview: boolean): Facts {
     const name =
       field.isPersonOnly && !field.isPrivate ? `${path} (only the person sets it, in the form)` : nameOf(path)
     if (value !== undefined) {
-      const shown = field.isPrivate ? '(private, filled in)' : valueInWords(form, path, field, value)
-      facts[`Form field ${privatePartOf(root, path) ?? path}`] =
+      const shown = field.isPrivate ? '(private, filled in)' : valueInWords(form, path, field, value, redact)
+      facts[subjectOf(privatePartOf(root, path) ?? path)] =
         entries[path]?.by === 'person' ? `${shown} (entered by the person)` : shown
     }
     const suggestion = entries[path]?.suggestion
     if (suggestion !== undefined)
       facts[`Suggested for ${path}`] =
-        `${valueInWords(form, path, field, suggestion)} (not in the form until the person agrees)`
+        `${valueInWords(form, path, field, suggestion, redact)} (not in the form until the person agrees)`
     if (isLeftToReview(field, hasReview)) continue
-    if (errors.length) wrong.push(field.isPersonOnly ? name : listRedacted(errors, createRedactor([form])))
+    if (errors.length) wrong.push(field.isPersonOnly ? name : listRedacted(errors, redact))
     else if (value === undefined ? isNeeded || own.some((issue) => issue.isRefinement) : own.length)
       needed.push(value === undefined || field.isPrivate ? name : own.map((issue) => nameOf(issue.path)).join(', '))
   }
   const offered = filesOnOffer(form, root).map(({ name }) => JSON.stringify(name))
   if (offered.length) facts['Files attached in the chat, oldest first'] = [...new Set(offered)].join(', ')
-  facts['To correct'] = [...new Set(wrong), redact(form, listIssues([...formIssues]))].join(' ').trim()
-  facts['Still needed'] = [...new Set(needed)].join(', ') || 'nothing'
+  facts['To correct'] = [...new Set(wrong), redact(listIssues([...formIssues]), true)].join(' ').trim()
+  facts[NEEDED] = [...new Set(needed)].join(', ') || 'nothing'
   return facts
 }

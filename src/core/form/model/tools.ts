@@ -16,9 +16,9 @@ export const updateParametersOf = (root: Field): PlainRecord => ({
   type: 'object',
   properties: {
     values: updateSchemaOf(root),
-    clear: paths('Dotted names of fields that the person wants emptied.'),
-    dismiss: paths('Fields whose suggestion the person turned down.'),
-    say: { type: 'string', description: 'Your reply to the person, with your next question.' },
+    clear: paths('Dotted names of fields to empty, if asked.'),
+    dismiss: paths('Fields whose suggestion was declined.'),
+    say: { type: 'string', description: 'Your reply, with your next question.' },
   },
   // Requiring `say` saves a second request for the reply. A call without it is still accepted.
   required: ['values', 'say'],
@@ -38,7 +38,7 @@ export const searchParametersOf = (root: Field): PlainRecord => ({
 
 export const finishParameters = (): PlainRecord => ({
   type: 'object',
-  properties: { say: { type: 'string', description: 'Your closing words to the person.' } },
+  properties: { say: { type: 'string', description: 'Your closing words.' } },
 })
 
 export const sayIn = ({ say }: PlainRecord): string => (typeof say === 'string' ? say.trim() : '')
@@ -60,6 +60,8 @@ const withMatches = (issue: Issue): Issue =>
   issue.matches?.length ? { ...issue, message: `${issue.message} Nearest: ${JSON.stringify(issue.matches)}` } : issue
 
 export function reportOf({ saved, suggested, contested, refused }: ModelUpdate, redact: Redactor): string {
+  // If any of these values is not in the form as it was sent, the next note says so.
+  if (saved.length && !suggested.length && !contested.length && !refused.length) return 'Saved.'
   const kept = contested.filter((path) => !suggested.includes(path))
   const lines = [
     saved.length && `Saved: ${saved.join(', ')}.`,

@@ -101,8 +101,6 @@ export function createRedactor(forms: Form[], moreSecrets: Secret[] = []): Redac
   }
 }
 
-export const redact = (form: Form, text: string): string => text && createRedactor([form])(text, true)
-
 /** The issues as lines for the model. */
 export const listRedacted = (issues: Issue[], redactor: Redactor): string =>
   issues.map((issue) => (issue.listsOptions ? listIssues([issue]) : redactor(listIssues([issue]), true))).join('\n')
