@@ -9,6 +9,7 @@ import {
 import {
   type Cut,
   callsOf,
+  cutOf,
   type Excerpts,
   filesOf,
   isFromOutside,
@@ -86,9 +87,6 @@ function chooseExcerpts(messages: StoredMessage[], floor: number, options: TrimO
   shorten('words', [...new Set([Math.max(task, 0), messages.length - 1])], chars * 2)
   return excerpts
 }
-
-const cutOf = (message?: StoredMessage): Cut | undefined =>
-  message?.role === 'assistant' ? message.trace?.cut : undefined
 
 /** Chooses which messages a request includes. The last cut is kept if possible, so that provider caches stay valid. */
 export function chooseWindow(

@@ -1,7 +1,7 @@
 import { fingerprint, isRecord, type PlainRecord } from '../plain-data.ts'
 import { unquote } from '../reading/json.ts'
 import type { Source } from './message.ts'
-import { callsOf, type StoredCall, type StoredMessage } from './transcript.ts'
+import { callsOf, cutOf, type StoredCall, type StoredMessage } from './transcript.ts'
 
 const MAX_TITLE = 200
 const MAX_URL = 2000
@@ -46,8 +46,11 @@ export function resultWithMarkers({ result, sources }: StoredCall): string | und
   return JSON.stringify({ ...output, sources: marked })
 }
 
+/** Messages before the last cut are never sent again, so they are not searched. */
 export const hasSources = (messages: StoredMessage[]): boolean =>
-  messages.some((message) => message.role === 'assistant' && message.toolCalls?.some(({ sources }) => sources))
+  messages
+    .slice(cutOf(messages.findLast(cutOf))?.from)
+    .some((message) => callsOf(message).some(({ sources }) => sources))
 
 /** Makes a function that gives the sources that a reply to `messages` cites, as a property to add to the reply. */
 export function createCitationFinder(messages: StoredMessage[]): (text: string) => { sources?: Source[] } {

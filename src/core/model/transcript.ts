@@ -77,6 +77,9 @@ export interface Excerpts {
 export const callsOf = (message: StoredMessage | undefined): StoredCall[] =>
   (message?.role === 'assistant' && message.toolCalls) || []
 
+export const cutOf = (message?: StoredMessage): Cut | undefined =>
+  message?.role === 'assistant' ? message.trace?.cut : undefined
+
 export const filesOf = (message: StoredMessage | undefined): ChatFile[] =>
   (message?.role === 'user' && message.files) || []
 

@@ -71,3 +71,14 @@ test('a private value does not survive in a source', async () => {
   expect(lastReply(bot).sources).toHaveLength(1)
   expect(JSON.stringify([requests, state().messages])).not.toContain('4111')
 })
+
+test('the rule on citing goes once every source has been trimmed away', async () => {
+  const { bot, adapter, requests } = scriptedBot(() => 'Done', {
+    tools: { search: toolThat(() => ({ sources: [RETURNS] })) },
+    contextWindow: 6,
+  })
+  adapter.add(calling('search'))
+  for (let turn = 0; turn < 8; turn++) await bot.sendMessage('Go')
+  for (const request of requests.filter((one) => markersIn(one).length)) expect(sent(request)).toContain('Citing: When')
+  expect(sent(requests.at(-1))).not.toContain('Citing: When')
+})
