@@ -53,7 +53,7 @@ function createBotAgent(internals: BotInternals): Agent {
     for (const [subject, fact] of described.flatMap((part) => Object.entries(part.facts ?? {})))
       facts[unusedKey(facts, subject)] = fact
     const rules = described.map((part) => part.instructions)
-    const form = described.find((part) => part.form)?.form
+    const { form, inferFacts } = described.find((part) => part.form) ?? {}
     return {
       skill: skill?.name,
       system: [instructionsOf(settings().youAre, skill), ...rules, CONTEXT_RULE].filter(Boolean).join('\n\n'),
@@ -62,6 +62,7 @@ function createBotAgent(internals: BotInternals): Agent {
       // The last reply may be a message from outside, which can quote a private value.
       form: form?.lastReply ? { ...form, lastReply: createRedactor()(form.lastReply) } : form,
       facts,
+      inferFacts,
     }
   }
 
