@@ -22,11 +22,11 @@ export function withoutNotes(text: string): string {
   return start >= 0 && text.endsWith('\n</context>') ? text.slice(0, start) : text
 }
 
-let weekdays: Intl.DateTimeFormat | undefined
+/** A page's first `Intl.DateTimeFormat` takes over 10 ms to make, which would delay its first request. */
+const WEEKDAYS = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday']
 
 /** The local date with its weekday, since models often get weekdays wrong. */
 export function today(): string {
-  weekdays ??= new Intl.DateTimeFormat('en', { weekday: 'long', timeZone: 'UTC' })
-  const day = toLocalIso(new Date())?.slice(0, 10) as string
-  return `${weekdays.format(new Date(day))} ${day}`
+  const now = new Date()
+  return `${WEEKDAYS[now.getDay()]} ${toLocalIso(now)?.slice(0, 10)}`
 }
