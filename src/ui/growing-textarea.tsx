@@ -10,6 +10,7 @@ const copies = /* @__PURE__ */ new WeakMap<Element, Text>()
 
 /** Resizes a `GrowingTextarea` to its text. Call it after setting `value` directly. */
 export function fitToText(textarea: HTMLTextAreaElement): void {
+  if (globalThis.CSS?.supports?.('field-sizing', 'content')) return
   const sizer = textarea.nextElementSibling as HTMLElement
   // In a closed shadow root the text is not found twice by an app's tests, nor recorded by session replay.
   const copy = copies.get(sizer) ?? sizer.attachShadow({ mode: 'closed' }).appendChild(new Text())
@@ -26,8 +27,8 @@ interface GrowingTextareaProps extends ComponentPropsWithoutRef<'textarea'> {
 }
 
 /**
- * A textarea that shares a grid cell with an invisible copy of its text, and so takes that text's size at any width
- * without being measured. `field-sizing` would do the same, but only from Safari 26.2 and Firefox 152.
+ * A textarea that takes the size of its text. Before Safari 26.2 and Firefox 152, which brought `field-sizing`, it
+ * shares a grid cell with an invisible copy of that text. The copy costs a second layout for each key.
  */
 export function GrowingTextarea({ textareaRef, ...native }: GrowingTextareaProps): ReactElement {
   const ownRef = useRef<HTMLTextAreaElement>(null)

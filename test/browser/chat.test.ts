@@ -9,6 +9,46 @@ const focused = (page) =>
 const saved = (page) => page.waitForFunction(() => bot.store.getState().isSaved)
 const sentImages = (page) => page.evaluate(() => bot.store.getState().messages[0].images)
 
+async function layoutsDuring(page, action) {
+  const session = await page.context().newCDPSession(page)
+  await session.send('Performance.enable')
+  const count = async () =>
+    (await session.send('Performance.getMetrics')).metrics.find(({ name }) => name === 'LayoutCount').value
+  const before = await count()
+  await action()
+  return (await count()) - before
+}
+const nextFrame = (page) => page.evaluate(() => new Promise(requestAnimationFrame))
+
+describe('the composer', () => {
+  const height = async (page) => (await composer(page).boundingBox()).height
+
+  it('grows with wrapped text up to a limit, and shrinks when that is sent', async () => {
+    const page = await site.open()
+    const empty = await height(page)
+    await composer(page).fill('Words that wrap. '.repeat(20))
+    expect(await height(page)).toBeGreaterThan(empty + 40)
+    expect(await composer(page).evaluate((box) => box.scrollHeight - box.clientHeight)).toBe(0)
+    await composer(page).fill('x'.repeat(5000))
+    expect(await height(page)).toBeLessThan(250)
+    expect((await composer(page).boundingBox()).width).toBeLessThan(768)
+    await composer(page).press('Enter')
+    await expect.poll(() => height(page)).toBe(empty)
+  })
+
+  it('lays the page out once for a key', async () => {
+    const page = await site.open()
+    await composer(page).fill('A')
+    const layouts = await layoutsDuring(page, async () => {
+      for (const key of 'twentykeysinonegroup') {
+        await page.keyboard.press(key)
+        await nextFrame(page)
+      }
+    })
+    expect(layouts).toBeLessThan(30)
+  })
+})
+
 describe('the thread', () => {
   const pixelsBelow = (page) => page.$eval('.fo-list', (list) => list.scrollHeight - list.clientHeight - list.scrollTop)
 
