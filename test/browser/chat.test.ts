@@ -64,6 +64,19 @@ describe('the thread', () => {
     await expect.poll(() => pixelsBelow(page)).toBeLessThan(2)
   })
 
+  it('lays the page out once for a line that it follows', async () => {
+    const page = await site.open({ query: 'history=500' })
+    const last = await page.getByText('Line 499').elementHandle()
+    const layouts = await layoutsDuring(page, async () => {
+      for (let line = 0; line < 20; line++) {
+        await last.evaluate((paragraph) => paragraph.append('\nOne more line'))
+        await nextFrame(page)
+      }
+    })
+    expect(await pixelsBelow(page)).toBeLessThan(2)
+    expect(layouts).toBeLessThan(30)
+  })
+
   it('goes to the end when the person sends', async () => {
     const page = await site.open({ query: 'history=500' })
     await page.getByRole('group', { name: 'Conversation' }).press('Home')

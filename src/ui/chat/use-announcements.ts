@@ -23,7 +23,12 @@ export function useChatAnnouncements(bot: Bot): void {
       announce(`${strings.toolTitle(name)}: ${need}. ${awaits === 'repeat' ? strings.mayHaveRun : ''}`)
     })
     // A message from outside usually arrives through storage, so it is found in the store.
-    const known = new Set(bot.store.getState().messages.filter(isFromOutside).map(({ id }) => id))
+    const known = new Set(
+      bot.store
+        .getState()
+        .messages.filter(isFromOutside)
+        .map(({ id }) => id),
+    )
     const offStore = bot.store.subscribe(({ messages, isLoaded }, before) => {
       if (messages === before.messages) return
       for (const { id, author, text } of messages.filter(isFromOutside)) {

@@ -12,6 +12,8 @@ const ROOM_TO_APPEND = 20
 /** How many rows to mount when there is no layout to measure, as in a hidden list or jsdom. */
 const ROWS_UNMEASURED = 50
 
+const IS_WEBKIT = /AppleWebKit(?!.*Chrome\/)/.test(globalThis.navigator?.userAgent ?? '')
+
 export function bounds(range: RowRange, count: number): [start: number, end: number] {
   if ('last' in range) return [Math.max(0, count - range.last), count]
   return [Math.max(0, Math.min(range.start, count - 1)), Math.min(range.end, count)]
@@ -66,9 +68,11 @@ function scrollTo(list: List, top: number): void {
 /** Scrolls to the end. Returns a longer range if the mounted rows do not fill the viewport. */
 function stayAtEnd(list: List): RowRange | undefined {
   padTop(list, list.start * ROW_ESTIMATE)
-  fitSpacer(list)
+  // Only WebKit needs the spacer here, and fitting it costs each new line a second layout.
+  if (IS_WEBKIT) fitSpacer(list)
+  else list.spacer.style.height = ''
   const { clientHeight, scrollHeight, scrollTop } = list.scroller
-  if (pixelsBelow(list) > 0) scrollTo(list, scrollHeight)
+  if (scrollTop + clientHeight < scrollHeight) scrollTo(list, scrollHeight)
   else list.scrollTop = scrollTop
   const mounted = list.end - list.start
   const missing = clientHeight
