@@ -28,10 +28,10 @@ async function settle(tab) {
   for (let i = 0; i < 16 && (await cpuDuring(tab, () => {})).cpuMs > 15; i++);
 }
 
-async function open({ cdp, openMs }) {
+async function open({ cdp, opening }) {
   await cdp.send('HeapProfiler.collectGarbage')
   const { usedSize } = await cdp.send('Runtime.getHeapUsage')
-  return { openMs, heapMb: usedSize / 1e6, nodes: (await cdp.send('Memory.getDOMCounters')).nodes }
+  return { ...opening, heapMb: usedSize / 1e6, nodes: (await cdp.send('Memory.getDOMCounters')).nodes }
 }
 
 async function stream(tab) {

@@ -32,9 +32,19 @@ function onScreen(marker) {
   return box.height > 0 && box.top >= 0 && box.bottom <= innerHeight
 }
 
-async function painted(marker) {
+/** Until its parser has loaded, frontoffice shows a reply's words from an attribute. */
+function wordsOnScreen(marker) {
+  const standIn = [...root.querySelectorAll('[data-text]')].findLast(({ dataset }) => dataset.text.includes(marker))
+  if (!standIn) return onScreen(marker)
+  const { height, bottom } = standIn.getBoundingClientRect()
+  return (
+    getComputedStyle(standIn, '::before').visibility === 'visible' && height > 0 && bottom > 0 && bottom <= innerHeight
+  )
+}
+
+async function painted(marker, isShown = onScreen) {
   do await afterFrame()
-  while (!onScreen(marker))
+  while (!isShown(marker))
 }
 
 function inDom(marker) {
@@ -93,8 +103,11 @@ export function install(app) {
       await afterFrame()
       const start = now()
       app.mount(root, { history, streamReply: () => deltas(rate), options })
-      if (count) await painted(HISTORY_END)
-      return now() - start
+      if (!count) return {}
+      await painted(HISTORY_END, wordsOnScreen)
+      const readableMs = now() - start
+      if (!onScreen(HISTORY_END)) await painted(HISTORY_END)
+      return { readableMs, formattedMs: now() - start }
     },
     async replied() {
       const sentAt = await lastDelta.promise

@@ -95,11 +95,11 @@ async function measure(app, work) {
       options: app.options,
       text: args.reply && fs.readFileSync(args.reply, 'utf8'),
     }
-    const openMs = await capped(
+    const opening = await capped(
       page.evaluate((s) => bench.open(s), setup),
       'open ',
     )
-    return await capped(workload({ page, cdp, openMs }))
+    return await capped(workload({ page, cdp, opening }))
   } catch (error) {
     return error instanceof OverCap ? { over: error.message } : { error: error.message.split('\n')[0] }
   } finally {

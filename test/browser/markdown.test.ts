@@ -42,7 +42,7 @@ test('the bare words, and never raw markdown, show while the renderer loads', as
       const { content, visibility } = getComputedStyle(element, '::before')
       return [content, visibility]
     })
-  await expect.poll(standIn).toEqual(['"a"', 'visible'])
+  expect(await standIn()).toEqual(['"a"', 'visible'])
   await held.continue()
   await page.locator('strong').waitFor()
 })

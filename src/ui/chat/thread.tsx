@@ -64,7 +64,8 @@ export const ChatThread = /* @__PURE__ */ withRef(function ChatThread(props: Div
   const streamingId = useChatState((now) => now.streaming?.id)
   const streamingIndex = useChatState((now) => now.streamingIndex)
   const isLoaded = useChatState((now) => now.isLoaded)
-  const isReady = useMarkdownReady()
+  // An empty chat fetches the renderer too, so that its first reply does not wait for it.
+  useMarkdownReady()
   const [isAtBottom, setAtBottom] = useState(true)
   const items = useMemo(() => {
     const writing: Message[] = streamingId ? [{ id: streamingId, role: 'assistant', text: '' }] : []
@@ -74,7 +75,7 @@ export const ChatThread = /* @__PURE__ */ withRef(function ChatThread(props: Div
   }, [messages, streamingId, streamingIndex, queued])
 
   return (
-    <div {...props} className={classes('fo-thread', props.className)} data-state={isReady ? 'ready' : 'loading'}>
+    <div {...props} className={classes('fo-thread', props.className)}>
       <VirtualList
         aria-label={strings.conversation}
         items={items}

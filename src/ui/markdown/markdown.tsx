@@ -17,10 +17,7 @@ export interface MarkdownProps {
 
 const useRenderer = /* @__PURE__ */ lazyModule(() => import('./document.tsx'))
 
-/**
- * Starts fetching the renderer, and turns true once `Markdown` shows its final layout.
- * A thread waits a moment for that, so that it does not shift on a fast connection.
- */
+/** Starts fetching the renderer, and turns true once `Markdown` shows its final layout. */
 export const useMarkdownReady = (): boolean => useRenderer() !== undefined
 
 /** Shows GitHub-flavoured markdown, with formulas and footnotes. It runs no code and makes no request, whatever the text holds. */
