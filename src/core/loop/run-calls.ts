@@ -29,8 +29,6 @@ interface ActiveReply {
   reply: StoredReply
   /** Shared by all calls since the person's latest message. Idempotency keys start with this id. */
   turnId: string
-  /** The tools when the calls began. */
-  tools: Record<string, AgentTool>
   latestTools(): Record<string, AgentTool>
   writer: CallWriter
   questions: Questions
@@ -41,7 +39,9 @@ interface ActiveCall extends ActiveReply, Pick<AgentToolContext, 'signal' | 'rel
   update(change: Partial<StoredCall>, also?: AlsoChanged): Promise<void>
 }
 
-function findTool(tools: Record<string, AgentTool>, name: string): CallableTool {
+function findTool({ latestTools, call }: ActiveCall): CallableTool {
+  const tools = latestTools()
+  const { name } = call()
   if (Object.hasOwn(tools, name)) return tools[name] as CallableTool
   throw new Error(`There is no tool "${name}". The tools are: ${Object.keys(tools).join(', ') || 'none'}.`)
 }
@@ -94,12 +94,10 @@ const declined = ({ reason = '' }: { reason?: string }): Outcome => ({
 })
 
 async function execute(active: ActiveCall, parseError: unknown): Promise<Outcome> {
-  const { turn, reply, turnId, tools, writer, call, update } = active
+  const { turn, reply, turnId, writer, call, update } = active
   const { id, name, input: written } = call()
-  const { parameters, needsApproval, answerSchema, readOnly, resumable, idempotent, order, mayHaveRun } = findTool(
-    tools,
-    name,
-  )
+  const { parameters, needsApproval, answerSchema, readOnly, resumable, idempotent, order, mayHaveRun } =
+    findTool(active)
   if (parseError) throw new Error(`The arguments are not a JSON object: ${messageOf(parseError)}`)
   if (order === 'last' && writer.calls.some((other) => other.name !== name && other.status !== 'done'))
     return { status: 'cancelled', result: 'Not run, because another call did not succeed.' }
@@ -128,13 +126,12 @@ async function execute(active: ActiveCall, parseError: unknown): Promise<Outcome
     await markAsRunning(active, key)
   }
   // The tool is looked up again, because the app may have rendered with new props while the call waited.
-  const run = (more?: object): unknown =>
-    findTool(active.latestTools(), name).run(input, { ...contextOf(active, key, answer), ...more })
+  const run = (more?: object): unknown => findTool(active).run(input, { ...contextOf(active, key, answer), ...more })
   return outcomeOfReturn(await (turn.agent.runTool ? turn.agent.runTool(run, active.signal) : run()))
 }
 
 async function runCall(shared: ActiveReply, index: number, parseErrors?: Map<string, unknown>): Promise<void> {
-  const { turn, tools, writer } = shared
+  const { turn, latestTools, writer } = shared
   const { agent, store, save } = turn
   const call = (): StoredCall => writer.calls[index] as StoredCall
   const update: ActiveCall['update'] = (change, also) => writer.update(index, change, also)
@@ -152,6 +149,7 @@ async function runCall(shared: ActiveReply, index: number, parseErrors?: Map<str
     const redactNow = agent.createRedactor()
     return (text, isError) => redactNow(redactAtStart(text, isError), isError)
   }
+  const redactsItself = latestTools()[call().name]?.redactsItself
   let thrown: unknown
   let outcome = await withChildSignal(turn.signal, (signal) => {
     const active = { call, update, signal, relay: relay.update, createRedactor, ...shared }
@@ -161,7 +159,7 @@ async function runCall(shared: ActiveReply, index: number, parseErrors?: Map<str
     })
   })
   relay.stop()
-  if (!tools[call().name]?.redactsItself) outcome = redactOutcome(outcome, createRedactor())
+  if (!redactsItself) outcome = redactOutcome(outcome, createRedactor())
   const sources = agent.citesSources && sourcesOf(outcome)
   const lost = outcome.status === 'unknown' ? [call()] : []
   await update(
@@ -172,8 +170,9 @@ async function runCall(shared: ActiveReply, index: number, parseErrors?: Map<str
   if (ended.status === 'failed' || ended.status === 'unknown')
     agent.emit('did-fail-tool', { call: ended, error: toAgentError(thrown, 'tool-failed') })
   agent.emit('did-finish-tool', ended)
-  // Each save writes the whole reply. A resumable call can find its outcome again, so it waits for the next timed save.
-  if (!ended.resumable) void save()
+  // Each save writes the whole reply. A resumable tool can give its outcome again, so that waits for the next timed
+  // save. A denial is the person's, and is recorded nowhere else.
+  if (!ended.resumable || ended.status === 'denied') void save()
 }
 
 /** Gathering hundreds of tools is slow, so calls that start at the same moment share the work. */
@@ -196,10 +195,10 @@ export async function runCalls(turn: Turn, reply: StoredReply, parseErrors?: Map
   const { uid, messages } = store.getState()
   const turnId = `${uid}-${fingerprint(messages[turnStartOf(messages)]?.id ?? '')}`
   const latestTools = oncePerMicrotask(() => agent.toolsFor(reply.trace?.skill))
-  const tools = agent.toolsFor(reply.trace?.skill)
+  const tools = latestTools()
   const writer = createCallWriter(turn, reply)
   const questions = keepQuestions(turn)
-  const shared = { turn, reply, turnId, tools, latestTools, writer, questions }
+  const shared = { turn, reply, turnId, latestTools, writer, questions }
   const run = (index: number): Promise<void> => runCall(shared, index, parseErrors)
   const openIn = (order: AgentTool['order']): number[] =>
     writer.calls.flatMap((call, index) => (tools[call.name]?.order === order && isOpen(call) ? index : []))

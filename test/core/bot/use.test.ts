@@ -37,6 +37,21 @@ describe('bot.use', () => {
     expect([await turn, callsOf(bot)[0].status, run.mock.calls]).toEqual(['Sorry', 'failed', []])
   })
 
+  it('asks for the approval that a tool has come to need through the same reply’s update', async () => {
+    const run = vi.fn()
+    const skill = skillOf(z.object({ amount: z.number() }))
+    const { bot } = scriptedBot([{ state: { amount: 900 }, ...calling('pay') }, 'Paid'], { skill })
+    const remove = bot.use({ tools: { pay: toolThat(run) } })
+    bot.skill().on('did-update-state', () => {
+      remove()
+      bot.use({ tools: { pay: toolThat(run, { needsApproval: true }) } })
+    })
+    const asked = new Promise((resolve) => bot.on('did-request-approval', resolve))
+    await Promise.race([asked, bot.sendMessage('Pay')])
+    expect(run).not.toHaveBeenCalled()
+    expect(bot.getApprovals()).toMatchObject([{ name: 'pay' }])
+  })
+
   it('keeps both facts when two have one subject', async () => {
     const { bot, requests } = scriptedBot(['Hi'])
     bot.use({ facts: { Today: 'closed' } })

@@ -71,6 +71,20 @@ describe('a reload', () => {
     expect(textsOf(after.bot).at(-1)).toBe('Paid up')
   })
 
+  test('keeps the denial of a resumable call, even before the next timed save', async () => {
+    const browser = createBrowser()
+    const { tools } = spyTool({ needsApproval: true, resumable: true })
+    const tab = await browser.load([{ calls: [1, 2].map((bill) => ({ name: 'pay', input: { bill } })) }], { tools })
+    void tab.bot.sendMessage('Pay both')
+    await pass(20)
+    await tab.bot.deny(tab.bot.getApprovals()[0].callId)
+    await pass(20)
+    tab.crash()
+
+    const after = await browser.load([], { tools })
+    expect(callsOf(after.bot).map(({ status }) => status)).toEqual(['denied', 'awaiting-approval'])
+  })
+
   test('asks again for an approval that was saved, but that no page had begun to act on', async () => {
     const browser = createBrowser()
     const { run, tools } = spyTool({ needsApproval: true })
