@@ -41,7 +41,7 @@ export function createBotPersistence(
     didRestore: (isFirst) => Promise.all(savedForms().map((form) => form.rules()?.didRestore(isFirst))),
     serialize: () => copyJson(toSnapshot(persistence.toStorable(persistedPart(getState(), opening())))),
     unserialize(snapshot) {
-      const saved = fromSnapshot(readSnapshot(copyJson(snapshot)))
+      const saved = fromSnapshot(copyJson(readSnapshot(snapshot)))
       const restored = persistedPart({ ...opening(), ...saved }, opening())
       session.replace(() => {
         const { runner, stopId, ...recovered } = recover(restored)

@@ -207,6 +207,14 @@ describe('a snapshot', () => {
     )
     expect(textsOf(bot)).toEqual(['Hello'])
   })
+
+  it('that is some other object is refused, even if JSON cannot hold it', () => {
+    const { bot } = scriptedBot([])
+    const circular = {}
+    circular.self = circular
+    for (const other of [circular, { count: 1n }])
+      expect(() => bot.unserialize(other)).toThrow(expect.objectContaining({ code: 'invalid-snapshot' }))
+  })
 })
 
 describe('going back', () => {
