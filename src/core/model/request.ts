@@ -53,8 +53,9 @@ function withUniqueIds(messages: ModelMessage[], used: Set<string>, index: numbe
 
 interface ConvertedWindow {
   /** The transcript as it was at the last request. */
-  transcript?: StoredMessage[]
-  sources: StoredMessage[]
+  transcript: StoredMessage[]
+  /** How many of the transcript's messages have been converted. */
+  count: number
   optionsKey: string
   sent: ModelMessage[]
   /** The messages from outside that follow `sent`. A note goes before them, where it would be without them. */
@@ -74,17 +75,26 @@ function convertWindow(messages: StoredMessage[], { cut, cutAt }: Window, option
   const optionsKey = `${options.pastMessageMaxChars} ${options.rememberImages}`
   const known = windows.get(cut)
   const window: ConvertedWindow =
-    known?.optionsKey === optionsKey && known.transcript && startsWith(messages, known.transcript)
+    known?.optionsKey === optionsKey && startsWith(messages, known.transcript)
       ? known
-      : { sources: [], optionsKey, sent: [], outside: [], sentFacts: {}, usedIds: new Set(), size: 0 }
+      : {
+          transcript: messages,
+          count: 0,
+          optionsKey,
+          sent: [],
+          outside: [],
+          sentFacts: {},
+          usedIds: new Set(),
+          size: 0,
+        }
   windows.set(cut, window)
   window.transcript = messages
 
-  const { sources, sent, outside, sentFacts, usedIds } = window
-  for (let index = indexAt(sources.length); index < messages.length; index = indexAt(sources.length)) {
+  const { sent, outside, sentFacts, usedIds } = window
+  for (let index = indexAt(window.count); index < messages.length; index = indexAt(window.count)) {
     const message = messages[index] as StoredMessage
     const converted = convertAt(messages, index, cut, options)
-    sources.push(message)
+    window.count++
     window.size += converted.size
     if (isFromOutside(message)) {
       outside.push(...converted.messages)

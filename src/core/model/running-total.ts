@@ -18,6 +18,9 @@ interface Progress<Total> {
   total: Total
 }
 
+/** A bot never lets go of its opening messages, which lack `createdAt`. As keys, they would keep a cleared transcript. */
+const keyOf = (messages: StoredMessage[]): object => messages.find(({ createdAt }) => createdAt) ?? messages
+
 /**
  * Makes a function that reduces the messages from `from` on. While a transcript only grows, each call goes on from
  * where the last call with the same `key` ended, so `add` must give the same for a message whenever it is called.
@@ -26,7 +29,7 @@ export function runningTotal<Total>(
   initial: Total,
 ): (messages: StoredMessage[], add: (total: Total, index: number) => Total, key?: object, from?: number) => Total {
   const progress = new WeakMap<object, Progress<Total>>()
-  return (messages, add, key = messages[0] ?? messages, from = 0) => {
+  return (messages, add, key = keyOf(messages), from = 0) => {
     const known = progress.get(key)
     let { index, total } = known && startsWith(messages, known.messages) ? known : { index: from, total: initial }
     for (; index < messages.length; index++) total = add(total, index)
