@@ -37,6 +37,8 @@ function bindHookForm(internals: BotInternals, skillName: string, form: () => Ho
       const { setValue, clearErrors, getFieldState } = form()
       // `reset` would not do: it forgets the field arrays until the next render, and so misses the next write.
       if (isNewRecord) clearErrors()
+      // The subscription may hear of none of these changes, if the last one is to a value that the app has just derived.
+      isSubmitted = false
       // A field that shows an error is validated again, so that the error goes once the value is right.
       const set = ([path, value]: [string, unknown]): void =>
         setValue(path, value, { shouldDirty: true, shouldValidate: getFieldState(path).invalid })

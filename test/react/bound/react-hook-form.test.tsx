@@ -3,6 +3,7 @@ import { act, render, renderHook, screen } from '@testing-library/react'
 import userEvent from '@testing-library/user-event'
 import { inMemory } from 'frontoffice'
 import { useAssistedForm } from 'frontoffice/react-hook-form'
+import { useEffect } from 'react'
 import { useFieldArray, useForm } from 'react-hook-form'
 import { expect, test, vi } from 'vitest'
 import * as z from 'zod'
@@ -124,6 +125,23 @@ test('what the app has saved in its own way is not brought back by a reload', as
   expect(isKept()).toBe(true)
   await save()
   expect(isKept()).toBe(false)
+})
+
+test('what the model fills in after a save is kept for a reload, when the app derives one of its values', async () => {
+  const skill = skillOf(z.object({ product: z.string(), price: z.number() }))
+  const script = [{ state: { product: 'Desk', price: 200 }, say: 'Noted.' }]
+  const { bot } = scriptedBot(script, { id: 'derived', memory: inMemory() })
+  const { result } = renderHook(() => {
+    const form = useForm({ defaultValues: { product: 'Lamp', price: 30 } })
+    useAssistedForm(bot, skill, form)
+    useEffect(() => form.watch((_, { name }) => name === 'product' && form.setValue('price', 200)).unsubscribe, [form])
+    return form
+  })
+  await act(() => bot.ready)
+  await act(result.current.handleSubmit(() => {}))
+  await act(() => bot.sendMessage('A desk instead'))
+  window.dispatchEvent(new Event('pagehide'))
+  expect(JSON.stringify({ ...sessionStorage })).toContain('Desk')
 })
 
 test('wrong arguments, and two forms on one skill, are refused with the fix', () => {
