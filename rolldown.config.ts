@@ -1,6 +1,6 @@
 // Builds the package's script. Vite builds the stylesheet, and `tsc` the declarations.
 import { readFileSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
+import { dirname, isAbsolute, resolve } from 'node:path'
 import { defineConfig, type Plugin, type PreRenderedChunk, type RenderedChunk } from 'rolldown'
 import { PARTS, partOf } from './build/parts.ts'
 import { entries, nameOf } from './build/source.ts'
@@ -27,7 +27,7 @@ const directiveOf = ({ facadeModuleId, moduleIds }: RenderedChunk): string =>
 
 export default defineConfig({
   input: entries,
-  external: /^[\w@]/,
+  external: (specifier) => !specifier.startsWith('.') && !isAbsolute(specifier),
   makeAbsoluteExternalsRelative: false,
   preserveEntrySignatures: 'allow-extension',
   platform: 'neutral',
