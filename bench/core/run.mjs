@@ -3,11 +3,11 @@
 import { setImmediate as nextTask } from 'node:timers/promises'
 import * as z from 'zod'
 import { createBot, defineSkill, guided, inMemory } from '../../dist/core.js'
+import { range } from '../range.mjs'
 
 const RUNS = Number(process.env.RUNS ?? 7)
 const FINISH = { type: 'finish', reason: 'stop' }
 
-const range = (count, make) => Array.from({ length: count }, (_, index) => make(index))
 const history = (count) =>
   range(count, (index) => ({ role: index % 2 ? 'assistant' : 'user', text: 'word '.repeat(100) }))
 const skillOf = (shape) =>

@@ -1,7 +1,6 @@
 // Inputs and mock models that Node and the page share. Texts are drawn from a fixed seed, so that little repeats.
 import * as z from 'zod'
-
-export const range = (count, make) => Array.from({ length: count }, (_, index) => make(index))
+import { range } from '../range.mjs'
 
 let seed = 1
 function below(limit) {

@@ -3,8 +3,9 @@ import assert from 'node:assert/strict'
 import * as z from 'zod'
 import { createBot, defineSkill, guided, proxyAdapter } from '../../dist/core.js'
 import { createProxyHandler } from '../../dist/server.js'
+import { range } from '../range.mjs'
 import { FILES } from './files.mjs'
-import { fields, filling, jobOf, misspelt, places, prose, ROWS, range, rows, saying } from './inputs.mjs'
+import { fields, filling, jobOf, misspelt, places, prose, ROWS, rows, saying } from './inputs.mjs'
 
 /** The proxy is called in this process, so its time is that of both ends, without a network. */
 const INTERFACES = {

@@ -11,11 +11,11 @@ import { createBot, proxyAdapter } from '../../dist/core.js'
 import { mcpTools } from '../../dist/mcp.js'
 import { createProxyHandler } from '../../dist/server.js'
 import { compare, fixed } from '../office/compare.mjs'
+import { range } from '../range.mjs'
 
 const ROUNDS = 5
 const youAre = 'a warm receptionist'
 
-const range = (count, make) => Array.from({ length: count }, (_, index) => make(index))
 const parametersOf = () => z.object({ day: z.iso.date(), query: z.string(), limit: z.int().max(20).optional() })
 
 /** Rows of about 100 characters each. */

@@ -13,7 +13,7 @@ export const Button = ({ variant, ...native }: ButtonProps): ReactElement => (
 export const keepFocus = (event: MouseEvent): void => event.preventDefault()
 
 export const FormButton = (props: ComponentPropsWithoutRef<'button'>): ReactElement => (
-  <button type="button" className="fo-button" onMouseDown={keepFocus} {...props} />
+  <Button onMouseDown={keepFocus} {...props} />
 )
 
 interface IconButtonProps extends ButtonProps {

@@ -38,7 +38,7 @@ const unusedKey = (facts: Facts, subject: string): string =>
 
 function createBotAgent(internals: BotInternals): Agent {
   const { session, skills, settings, bot, emit, extensions, toolScope, callRunner } = internals
-  const createRedactor: Required<Agent>['createRedactor'] = () => {
+  const createRedactor: Agent['createRedactor'] = () => {
     const redactors = [...extensions].flatMap((extension) => extension.createRedactor?.() ?? [])
     return (text, isError) => redactors.reduce((rest, redact) => redact(rest, isError), text)
   }

@@ -4,7 +4,7 @@ import { updateReply } from '../loop/update-reply.ts'
 import { FORMAT_VERSION } from '../memory/memory.ts'
 import { checkSnapshot, isFormRecord } from '../memory/snapshot.ts'
 import { checkOptions } from '../options.ts'
-import type { PlainRecord } from '../plain-data.ts'
+import { copyJson, type PlainRecord } from '../plain-data.ts'
 import { andThen, type MaybePromise } from '../promises.ts'
 import type { Bot, Skill, SkillInstance } from './contract.ts'
 import { type Extension, toExtension, toolsOf } from './extensions.ts'
@@ -51,7 +51,7 @@ function createSkillInstance(
       }),
     serialize() {
       const model = store.getState().models[name]
-      return JSON.parse(JSON.stringify({ version: FORMAT_VERSION, ...recoverRecord(form().storable()), model }))
+      return copyJson({ version: FORMAT_VERSION, ...recoverRecord(form().storable()), model })
     },
     unserialize(snapshot) {
       checkSnapshot(snapshot, isFormRecord)

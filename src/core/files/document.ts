@@ -2,8 +2,7 @@ import { AgentError } from '../error.ts'
 import { loadChunk } from '../promises.ts'
 import { type Bytes, toBase64 } from './bytes.ts'
 import { decodeText } from './decode-text.ts'
-import type { ChatDocument } from './file.ts'
-import { percentLeft } from './file.ts'
+import { type ChatDocument, percentLeft } from './file.ts'
 
 /** Its base64 fits in one message, and in one request to the proxy. */
 const MAX_BYTES = 10_000_000

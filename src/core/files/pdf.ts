@@ -2,8 +2,7 @@ import type { PDFDocumentProxy, PDFPageProxy } from 'unpdf/pdfjs'
 import { AgentError } from '../error.ts'
 import { loadChunk } from '../promises.ts'
 import { type Bytes, pause } from './bytes.ts'
-import type { ChatDocument } from './file.ts'
-import { percentLeft } from './file.ts'
+import { type ChatDocument, percentLeft } from './file.ts'
 
 type PdfText = Pick<ChatDocument, 'text' | 'percentRead' | 'pages' | 'pagesWithoutText' | 'isEncrypted'>
 

@@ -2,9 +2,9 @@ import type { StoredReply } from '../model/transcript.ts'
 import type { Turn } from './agent.ts'
 
 /** The author may have quoted a private value. The person reads the message whole, and the model without that value. */
-export function redactOutsideMessage(message: StoredReply, redact?: (text: string) => string): StoredReply {
+export function redactOutsideMessage(message: StoredReply, redact: (text: string) => string): StoredReply {
   const text = message.trace?.ownText ?? message.text
-  const ownText = redact?.(text) ?? text
+  const ownText = redact(text)
   return ownText === text ? message : { ...message, trace: { ownText } }
 }
 

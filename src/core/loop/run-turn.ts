@@ -121,7 +121,6 @@ export async function runTurn(turn: Turn): Promise<void> {
   signal.throwIfAborted()
   if (callsOf(lastMessage(turn)).some(isOpen)) {
     const runCalls = await agent.callRunner()
-    signal.throwIfAborted()
     await runCalls(turn, lastMessage(turn))
     hasEnded = isOver(turn)
   }

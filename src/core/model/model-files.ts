@@ -1,5 +1,4 @@
-import type { ChatDocument } from '../files/file.ts'
-import { percentLeft } from '../files/file.ts'
+import { type ChatDocument, percentLeft } from '../files/file.ts'
 import type { ModelPdf } from './adapter.ts'
 import { toDocumentBlock, withCutMark } from './document-text.ts'
 

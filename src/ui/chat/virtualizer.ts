@@ -72,7 +72,7 @@ function stayAtEnd(list: List): RowRange | undefined {
   if (IS_WEBKIT) fitSpacer(list)
   else list.spacer.style.height = ''
   const { clientHeight, scrollHeight, scrollTop } = list.scroller
-  if (scrollTop + clientHeight < scrollHeight) scrollTo(list, scrollHeight)
+  if (pixelsBelow(list) > 0) scrollTo(list, scrollHeight)
   else list.scrollTop = scrollTop
   const mounted = list.end - list.start
   const missing = clientHeight

@@ -22,7 +22,9 @@ import { extract, wordsOfAnswer } from './extract.ts'
 import { type FieldCues, isAmong } from './field-cues.ts'
 import { labelIn, namesHeld } from './searchable.ts'
 
-const isSameText = (a: unknown, b: unknown): boolean => `${a}`.toLowerCase() === `${b}`.toLowerCase()
+const lowerCased = (value: unknown): string => `${value}`.toLowerCase()
+
+const isSameText = (a: unknown, b: unknown): boolean => lowerCased(a) === lowerCased(b)
 
 export const itemsOf = ({ value }: ModelField): unknown[] => (Array.isArray(value) ? value : [])
 
@@ -57,7 +59,7 @@ export function listAfter(parsed: ParsedMessage, field: ModelField, { given, den
     denied.filter(isForField).some(({ value }) => isSameText(value, item) || namesHeld(field, item, value))
   const kept = isReplaced ? [] : itemsOf(field).filter((item) => !isDenied(item))
   const fresh = added.filter((words) => !kept.some((item) => namesHeld(field, item, words)))
-  return [...groupBy([...kept, ...fresh], (item) => [`${item}`.toLowerCase()]).values()].map(([first]) => first)
+  return [...groupBy([...kept, ...fresh], (item) => [lowerCased(item)]).values()].map(([first]) => first)
 }
 
 /** Returns `undefined` if the model's answer is not in the message. */

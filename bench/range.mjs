@@ -1,0 +1,1 @@
+export const range = (count, make) => Array.from({ length: count }, (_, index) => make(index))
